@@ -1,0 +1,57 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace cronx::cli {
+
+inline constexpr int exit_done = 0;
+inline constexpr int exit_answer_is_no = 1;
+inline constexpr int exit_bad_input = 2;
+
+/// Ends the program with `cronx: message` on standard error. The message may have several lines, and must
+/// pass users' text through printable().
+class Failure : public std::runtime_error {
+public:
+  explicit Failure(const std::string& message, int status = exit_bad_input)
+      : std::runtime_error(message), status_(status) {}
+  int status() const { return status_; }
+
+private:
+  int status_;
+};
+
+/// The one definition of a flag: parsing, help, the manual and the completions all come from it.
+struct Option {
+  std::string_view name;
+  /// Such as `FILE`, or `a|b|c` for a choice, which parsing enforces. Empty for a switch.
+  std::string_view value_name;
+  std::string_view help;
+  char letter = '\0';
+  bool repeatable = false;
+};
+
+struct OptionGroup {
+  std::string_view title;
+  std::vector<Option> options;
+};
+
+class Arguments;
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  /// What follows the name in a usage line, such as `[EXPR] [options]`.
+  std::vector<std::string_view> usages;
+  std::vector<OptionGroup> groups;
+  /// Whole command lines.
+  std::vector<std::string_view> examples;
+  /// Returns the exit status.
+  int (*run)(const Arguments&);
+  /// Whether what follows `--` is a program to start, and not more operands.
+  bool takes_program = false;
+};
+
+}  // namespace cronx::cli

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <cronx/zone.hpp>
+
+namespace cronx {
+
+/// What to do when a time comes while the job is still running.
+enum class Overlap { skip, queue, allow, replace };
+/// What to do about times that passed unseen, as in a suspend.
+enum class Missed { once, skip };
+
+/// How one job is run. Each member is a flag of `cronx run` and a word of a `# cronx:` comment.
+struct JobOptions {
+  std::string name{};
+  Overlap overlap = Overlap::skip;
+  Missed missed = Missed::once;
+  std::optional<std::chrono::milliseconds> timeout{};
+  std::chrono::milliseconds kill_after = std::chrono::seconds{10};
+  int retries = 0;
+  std::chrono::milliseconds retry_delay = std::chrono::seconds{1};
+  std::chrono::milliseconds jitter{};
+  bool now = false;
+  std::optional<std::int64_t> max_runs{};
+  std::optional<std::chrono::sys_seconds> until{};
+  bool paused = false;
+  std::string on_success{};
+  std::string on_failure{};
+  bool lock = false;
+  bool catch_up = false;
+
+  bool operator==(const JobOptions&) const = default;
+};
+
+/// One option as a user wrote it: `timeout=10m`, or `paused` with no value.
+struct JobSetting {
+  std::string name;
+  std::optional<std::string> value{};
+};
+
+/// Describes one option, for help, manuals and completions.
+struct JobOptionInfo {
+  std::string_view name;
+  /// Such as `DURATION`, or `skip|queue` for a choice. Empty for a switch.
+  std::string_view value_name;
+  std::string_view help;
+};
+
+std::span<const JobOptionInfo> job_option_infos();
+
+/// Sets one option. A time is read in `zone`. Throws ParseError for an unknown name or a bad value.
+void apply(JobOptions& options, const JobSetting& setting, const Zone& zone, std::chrono::sys_seconds now);
+
+}  // namespace cronx

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
+namespace cronx {
+
+/// `text` made safe for a terminal: control characters and bytes that are not UTF-8 become `\x1b`.
+std::string printable(std::string_view text);
+
+/// The number of characters in UTF-8 `text`.
+std::size_t character_count(std::string_view text);
+
+/// The candidate that `word` is most likely a slip for, ignoring letter case, if any is near enough.
+std::optional<std::string_view> closest(std::string_view word, std::span<const std::string_view> candidates);
+
+}  // namespace cronx

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <bit>
+#include <cstddef>
+#include <cstdint>
+#include <initializer_list>
+
+namespace cronx {
+
+/// A set of the numbers 0 to 63, in one machine word. It iterates in rising order.
+class ValueSet {
+public:
+  class Iterator {
+  public:
+    using value_type = int;
+    using difference_type = std::ptrdiff_t;
+
+    constexpr explicit Iterator(std::uint64_t rest) : rest_(rest) {}
+    constexpr Iterator() = default;
+    constexpr int operator*() const { return std::countr_zero(rest_); }
+    constexpr Iterator& operator++() {
+      rest_ &= rest_ - 1;
+      return *this;
+    }
+    constexpr Iterator operator++(int) {
+      const Iterator before = *this;
+      ++*this;
+      return before;
+    }
+    bool operator==(const Iterator&) const = default;
+
+  private:
+    std::uint64_t rest_ = 0;
+  };
+
+  constexpr ValueSet() = default;
+  constexpr ValueSet(std::initializer_list<int> values) {
+    for (const int value : values) insert(value);
+  }
+
+  static constexpr ValueSet from_bits(std::uint64_t bits) {
+    ValueSet set;
+    set.bits_ = bits;
+    return set;
+  }
+
+  /// `first`, `first + step` and so on, as far as `last`. Empty when `first` is past `last`.
+  static constexpr ValueSet range(int first, int last, int step = 1) {
+    std::uint64_t multiples = step == 1 ? all_bits : 1;
+    for (int stride = step; step > 1 && stride < 64; stride *= 2) multiples |= multiples << stride;
+    return from_bits((multiples << first) & (all_bits >> (63 - last)));
+  }
+
+  constexpr std::uint64_t bits() const { return bits_; }
+  constexpr bool empty() const { return bits_ == 0; }
+  constexpr int size() const { return std::popcount(bits_); }
+  constexpr bool contains(int value) const { return (bits_ >> value & 1) != 0; }
+  constexpr bool contains(ValueSet other) const { return (other - *this).empty(); }
+  /// The least and the greatest value of a set that is not empty.
+  constexpr int first() const { return std::countr_zero(bits_); }
+  constexpr int last() const { return 63 - std::countl_zero(bits_); }
+
+  constexpr void insert(int value) { bits_ |= std::uint64_t{1} << value; }
+  constexpr ValueSet& operator|=(ValueSet other) { return *this = *this | other; }
+
+  constexpr Iterator begin() const { return Iterator{bits_}; }
+  constexpr Iterator end() const { return Iterator{}; }
+
+  friend constexpr ValueSet operator|(ValueSet a, ValueSet b) { return from_bits(a.bits_ | b.bits_); }
+  friend constexpr ValueSet operator&(ValueSet a, ValueSet b) { return from_bits(a.bits_ & b.bits_); }
+  friend constexpr ValueSet operator-(ValueSet a, ValueSet b) { return from_bits(a.bits_ & ~b.bits_); }
+  bool operator==(const ValueSet&) const = default;
+
+private:
+  static constexpr std::uint64_t all_bits = ~std::uint64_t{0};
+  std::uint64_t bits_ = 0;
+};
+
+}  // namespace cronx
