@@ -1,0 +1,423 @@
+// The words for a schedule's days, months and years, and the sentence that they make with its times.
+
+#include <algorithm>
+
+#include <cronx/english.hpp>
+
+#include "english/days.hpp"
+#include "english/wording.hpp"
+#include "time/names.hpp"
+
+namespace cronx {
+namespace english {
+namespace {
+
+/// Those of `days` that a month of `length` days has.
+DaysOfMonth within(const DaysOfMonth& days, int length) {
+  const ValueSet numbers = ValueSet::range(1, length);
+  const ValueSet offsets = ValueSet::range(0, length - 1);
+  return {days.numbered & numbers, days.from_end & offsets, days.nearest_weekday & numbers,
+          days.nearest_weekday_from_end & offsets};
+}
+
+int longest_of(ValueSet months) {
+  int longest = 0;
+  for (const int month : months) longest = std::max(longest, longest_length(month));
+  return longest;
+}
+
+/// `1-7` with `+MON` is the first Monday.
+void prefer_nth_weekdays(Fields& fields) {
+  if (fields.day_rule != DayRule::both || fields.days.is_every_day() || !fields.days.is_plain() ||
+      fields.weekdays.every.size() != 1 || !fields.weekdays.is_plain())
+    return;
+  DaysOfWeek weekdays;
+  for (int week = 0; week < 5; ++week) {
+    const ValueSet days = ValueSet::range(week * 7 + 1, week * 7 + 7) & all_days;
+    if (fields.days.numbered.contains(days)) {
+      weekdays.nth[week] = fields.weekdays.every;
+    } else if (!(fields.days.numbered & days).empty()) {
+      return;
+    }
+  }
+  fields.days = {.numbered = all_days};
+  fields.weekdays = weekdays;
+}
+
+/// The same times, without the days that none of its months has or the months that have none of its days.
+Fields essential(const Fields& written) {
+  Fields fields = written.simplified();
+  if (fields.days.is_every_day()) return fields;
+  const int longest = longest_of(fields.months);
+  fields.days = within(fields.days, longest);
+  const bool either = fields.day_rule == DayRule::either;
+  const bool whole_months = fields.days.numbered == ValueSet::range(1, longest);
+  if (whole_months || is_empty(fields.days)) {
+    if (whole_months && either) fields.weekdays = {.every = all_weekdays};
+    fields.days = {.numbered = all_days};
+    fields.day_rule = DayRule::both;
+  } else if (!either) {
+    for (const int month : fields.months& ValueSet{2, 4, 6, 9, 11})
+      if (is_empty(within(fields.days, longest_length(month))) && written.months != all_months)
+        fields.months = fields.months - ValueSet{month};
+  }
+  prefer_nth_weekdays(fields);
+  return fields;
+}
+
+/// Joins the parts of a list that are written one after another.
+class Joiner {
+public:
+  Joiner(std::string& out, int parts, std::string_view conjunction)
+      : out_(out), left_(parts), conjunction_(conjunction) {}
+
+  void next() {
+    if (started_) out_ += left_ == 1 ? conjunction_ : ", ";
+    started_ = true;
+    --left_;
+  }
+
+private:
+  std::string& out_;
+  int left_;
+  std::string_view conjunction_;
+  bool started_ = false;
+};
+
+class DayWriter {
+public:
+  DayWriter(std::string& out, const Fields& fields) : out_(out), fields_(fields) {}
+
+  /// All that follows the times of day.
+  void write(TimeWording times) {
+    const bool by_date = !fields_.days.is_every_day();
+    const bool by_weekday = !fields_.weekdays.is_every_day();
+    if (by_date && by_weekday) {
+      both_day_fields();
+    } else if (by_date) {
+      dates_alone();
+    } else if (by_weekday) {
+      weekdays_alone(times);
+    } else {
+      if (times != TimeWording::cycle) out_ += " every day";
+      in_months();
+    }
+    if (fields_.years.is_every_year()) return;
+    if (by_date || by_weekday || fields_.months != all_months) out_ += ',';
+    in_years();
+  }
+
+  void why_never() {
+    const bool by_date = !fields_.days.is_every_day();
+    const bool too_short = is_empty(within(fields_.days, longest_of(fields_.months)));
+    if (by_date && !too_short && !fields_.weekdays.is_every_day() && fields_.day_rule == DayRule::both) {
+      dates(" or ");
+      of_months("the month", false);
+      out_ += " is never ";
+      weekday_condition();
+    } else {
+      month_list();
+      out_ += fields_.months.size() == 1 ? " has no " : " have no ";
+      const std::size_t start = out_.size();
+      if (by_date) dates(" or ");
+      if (by_date && fields_.day_rule == DayRule::either) out_ += " or ";
+      if (!by_date || fields_.day_rule == DayRule::either) nth_weekdays(" or ");
+      for (std::size_t at = 0; (at = out_.find("the ", start)) != std::string::npos;) out_.erase(at, 4);
+      if (too_short && fields_.day_rule == DayRule::both) return;
+    }
+    if (!fields_.years.is_every_year()) in_years();
+  }
+
+  void field(Field field) {
+    if (field == Field::day_of_month) {
+      fields_.days.is_every_day() ? append("every day") : dates(" and ");
+    } else if (field == Field::month) {
+      fields_.months == all_months ? append("every month") : month_list();
+    } else if (field == Field::year) {
+      fields_.years.is_every_year() ? append("every year") : year_list(fields_.years.listed());
+    } else if (fields_.weekdays.is_every_day()) {
+      append("any day of the week");
+    } else {
+      weekday_list("", " and ");
+      if (!fields_.weekdays.every.empty() && !fields_.weekdays.is_plain()) out_ += ", and ";
+      nth_weekdays(" and ");
+    }
+  }
+
+private:
+  void append(std::string_view words) { out_ += words; }
+
+  void both_day_fields() {
+    out_ += " on ";
+    dates(" and ");
+    if (fields_.day_rule == DayRule::both) {
+      of_months("the month", false);
+      out_ += ", only when it is ";
+      weekday_condition();
+      return;
+    }
+    of_months(each_month(), false);
+    out_ += ", and also on ";
+    const DaysOfWeek& weekdays = fields_.weekdays;
+    if (!weekdays.every.empty()) out_ += "every ";
+    weekday_list("", " and ");
+    if (!weekdays.every.empty() && !weekdays.is_plain()) out_ += " and on ";
+    nth_weekdays(" and ");
+    if (fields_.months == all_months) {
+      if (!weekdays.is_plain()) out_ += " of the month";
+      return;
+    }
+    out_ += weekdays.is_plain() ? " in " : " of ";
+    fields_.months.size() == 1 ? month_list() : append("those months");
+  }
+
+  void dates_alone() {
+    const ValueSet from_end = fields_.days.from_end;
+    if (fields_.days == DaysOfMonth{.from_end = from_end} && from_end.size() == 1 && from_end.first() > 1) {
+      out_ += ", ";
+      append_count(out_, from_end.first(), "day");
+      out_ += " before the last day";
+    } else {
+      out_ += " on ";
+      dates(" and ");
+    }
+    of_months(each_month(), true);
+  }
+
+  void weekdays_alone(TimeWording times) {
+    const DaysOfWeek& weekdays = fields_.weekdays;
+    const bool points = times == TimeWording::points;
+    const ValueSet left_out = all_weekdays - weekdays.every;
+    if (!weekdays.is_plain()) {
+      if (!weekdays.every.empty()) {
+        out_ += " every ";
+        weekday_list("", " and ");
+        out_ += " and";
+      }
+      out_ += " on ";
+      nth_weekdays(" and ");
+      const bool only_fifth = weekdays == DaysOfWeek{.nth = {{{}, {}, {}, {}, weekdays.nth[4]}}};
+      of_months(only_fifth                ? "every month that has one"
+                : weekdays.nth[4].empty() ? "every month"
+                                          : "the month",
+                true);
+    } else if (left_out.size() == 1 && working_days.contains(left_out) && fields_.months == all_months) {
+      out_ += times == TimeWording::cycle ? ", except on " : " every day except ";
+      out_ += weekday_names[left_out.first()];
+      if (times == TimeWording::cycle) out_ += 's';
+    } else if (weekday_run().length >= 3) {
+      out_ += ", ";
+      weekday_list("", " and ");
+      if (fields_.months != all_months) out_ += ',';
+      in_months();
+    } else {
+      out_ += points ? " every " : " on ";
+      weekday_list(points ? "" : "s", " and ");
+      in_months();
+    }
+  }
+
+  /// "Every month" is said only where it is true.
+  std::string_view each_month() const {
+    const DaysOfMonth& days = fields_.days;
+    if (within(days, 28) == days) return "every month";
+    const int count = days.numbered.size() + days.from_end.size() + days.nearest_weekday.size() +
+                      days.nearest_weekday_from_end.size();
+    return count == 1 && days.is_plain() ? "every month that has one" : "the month";
+  }
+
+  void dates(std::string_view conjunction) {
+    const DaysOfMonth& days = fields_.days;
+    const bool last_few =
+        days.from_end.size() > 1 && days.from_end == ValueSet::range(0, days.from_end.last());
+    Joiner joiner{out_,
+                  (days.numbered.empty() ? 0 : 1) + days.nearest_weekday.size() +
+                      (last_few ? 1 : days.from_end.size()) + days.nearest_weekday_from_end.size(),
+                  conjunction};
+    if (!days.numbered.empty()) {
+      joiner.next();
+      numbered_dates(days.is_plain() ? conjunction : ", ");
+    }
+    for (const int day : days.nearest_weekday) {
+      joiner.next();
+      out_ += day == 1 ? "the first weekday" : "the weekday nearest the ";
+      if (day != 1) append_ordinal(out_, day);
+    }
+    if (last_few) {
+      joiner.next();
+      out_ += "the last ";
+      append_count(out_, days.from_end.size(), "day");
+    }
+    for (const int offset : last_few ? ValueSet{} : days.from_end) {
+      joiner.next();
+      day_from_end(offset);
+    }
+    for (const int offset : days.nearest_weekday_from_end) {
+      joiner.next();
+      out_ += offset == 0 ? "the last weekday" : "the weekday nearest ";
+      if (offset != 0) day_from_end(offset);
+    }
+  }
+
+  void numbered_dates(std::string_view conjunction) {
+    const ValueSet days = fields_.days.numbered;
+    const ValueSet possible = ValueSet::range(1, longest_of(fields_.months));
+    if (days == (possible & odd_numbers) || days == (possible & even_numbers)) {
+      out_ += days.contains(1) ? "odd days" : "even days";
+      return;
+    }
+    out_ += "the ";
+    append_list(out_, Values{days}.all(), [&](int day) { append_ordinal(out_, day); }, {conjunction});
+  }
+
+  void day_from_end(int offset) {
+    out_ += "the ";
+    if (offset != 0) {
+      append_ordinal(out_, offset + 1);
+      out_ += "-to-";
+    }
+    out_ += "last day";
+  }
+
+  Run weekday_run() const { return as_run(fields_.weekdays.every, all_weekdays); }
+
+  void weekday_list(std::string_view ending, std::string_view conjunction) {
+    const Run run = weekday_run();
+    if (run.length >= 3) {
+      out_ += weekday_names[run.first];
+      out_ += " through ";
+      out_ += weekday_names[run.last];
+      return;
+    }
+    const auto write = [&](int day) {
+      out_ += weekday_names[day];
+      out_ += ending;
+    };
+    append_list(out_, Values{fields_.weekdays.every, run.length == 2 ? run.first : 1}.all(), write,
+                {conjunction, false});
+  }
+
+  /// the first and third Monday and the last Friday
+  void nth_weekdays(std::string_view conjunction) {
+    constexpr std::array<std::string_view, 6> places{"first", "second", "third", "fourth", "fifth", "last"};
+    const DaysOfWeek& weekdays = fields_.weekdays;
+    ValueSet days = weekdays.last;
+    for (const ValueSet week : weekdays.nth) days |= week;
+    const auto write = [&](int day) {
+      ValueSet weeks;
+      for (int week = 0; week < 6; ++week)
+        if ((week < 5 ? weekdays.nth[week] : weekdays.last).contains(day)) weeks.insert(week);
+      out_ += "the ";
+      append_list(out_, Values{weeks}.all(), [&](int week) { out_ += places[week]; }, {conjunction, false});
+      out_ += ' ';
+      out_ += weekday_names[day];
+    };
+    append_list(out_, Values{days, 1}.all(), write, {conjunction, false});
+  }
+
+  /// What follows "only when it is".
+  void weekday_condition() {
+    const DaysOfWeek& weekdays = fields_.weekdays;
+    if (!weekdays.every.empty() && weekday_run().length < 3) out_ += "a ";
+    weekday_list("", " or ");
+    if (!weekdays.every.empty() && !weekdays.is_plain()) out_ += " or ";
+    nth_weekdays(" or ");
+  }
+
+  /// November through February is one winter, which is not what it means within particular years.
+  Run month_run() const {
+    const Run run = as_run(fields_.months, all_months);
+    return run.length >= 3 && (run.first < run.last || fields_.years.is_every_year()) ? run : Run{};
+  }
+
+  void month_list() {
+    if (const Run run = month_run(); run.length != 0) {
+      out_ += month_names[run.first - 1];
+      out_ += " through ";
+      out_ += month_names[run.last - 1];
+      return;
+    }
+    append_list(out_, Values{fields_.months}.all(), [&](int month) { out_ += month_names[month - 1]; });
+  }
+
+  /// An exception must end the days, or it would seem to cover what follows it.
+  bool all_months_but_one(bool ends_days) {
+    if (!ends_days || fields_.months.size() != 11) return false;
+    out_ += "every month except ";
+    out_ += month_names[(all_months - fields_.months).first() - 1];
+    return true;
+  }
+
+  void of_months(std::string_view all, bool ends_days) {
+    out_ += " of ";
+    if (fields_.months == all_months) {
+      const bool by_parity = out_.ends_with("odd days of ") || out_.ends_with("even days of ");
+      out_ += by_parity ? "the month" : all;
+    } else if (!all_months_but_one(ends_days)) {
+      if (month_run().length != 0) out_ += "each month from ";
+      month_list();
+    }
+  }
+
+  void in_months() {
+    if (fields_.months == all_months) return;
+    out_ += month_run().length != 0 && fields_.months.size() != 11 ? " from " : " in ";
+    if (!all_months_but_one(true)) month_list();
+  }
+
+  void year_list(std::span<const int> years) {
+    append_list(out_, years, [&](int year) { append_number(out_, year); });
+  }
+
+  void in_years() {
+    const std::vector<int> years = fields_.years.listed();
+    const bool is_range = years.size() >= 3 && years.back() - years.front() + 1 == std::ssize(years);
+    out_ += is_range ? " from " : " in ";
+    year_list(years);
+  }
+
+  std::string& out_;
+  const Fields& fields_;
+};
+
+void append_zone(std::string& out, const Zone& zone) {
+  const std::string name = zone.name();
+  out += name.starts_with('+') || name.starts_with('-') ? " (UTC" : " (";
+  out += name;
+  out += ')';
+}
+
+}  // namespace
+}  // namespace english
+
+std::string explain(const Schedule& schedule, const ExplainOptions& options) {
+  if (schedule.kind() == Schedule::Kind::reboot) return "Once, at startup";
+  std::string out;
+  out.reserve(96);
+  if (schedule.kind() == Schedule::Kind::interval) {
+    english::append_interval(out, schedule.interval());
+  } else if (!schedule.fields().can_fire()) {
+    out += "Never: ";
+    const Fields fields = schedule.fields().simplified();
+    english::DayWriter{out, fields}.why_never();
+    return out;
+  } else {
+    const Fields fields = english::essential(schedule.fields());
+    const english::TimeWording times = english::append_times(out, fields, english::is_daily(fields), options);
+    english::DayWriter{out, fields}.write(times);
+  }
+  if (schedule.own_zone()) english::append_zone(out, *schedule.own_zone());
+  return out;
+}
+
+std::string explain_field(const Fields& fields, Field field, const ExplainOptions& options) {
+  std::string out;
+  if (field == Field::second || field == Field::minute || field == Field::hour) {
+    english::append_time_field(out, fields, field, options);
+  } else {
+    english::DayWriter{out, fields}.field(field);
+  }
+  return out;
+}
+
+}  // namespace cronx
