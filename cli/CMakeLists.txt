@@ -4,12 +4,40 @@ find_package(nlohmann_json REQUIRED)
 # Everything but main, so that the tests can link it too.
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
+list(FILTER sources EXCLUDE REGEX "/cli/store/redis/[^/]*$")
 add_library(cronx_cli STATIC ${sources})
 target_include_directories(cronx_cli PUBLIC .)
 target_compile_definitions(cronx_cli PUBLIC CRONX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cronx_cli
   PUBLIC cronx::cronx fmt::fmt Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json date::date)
+
+# hiredis 0.14 has no CMake package, so it is found by its files.
+option(CRONX_REDIS "Support Redis stores, if hiredis is found" ON)
+find_path(HIREDIS_INCLUDE_DIR hiredis/hiredis.h)
+find_library(HIREDIS_LIBRARY hiredis)
+if(CRONX_REDIS AND HIREDIS_INCLUDE_DIR AND HIREDIS_LIBRARY)
+  target_sources(cronx_cli PRIVATE store/redis/connection.cpp store/redis/redis.cpp)
+  target_include_directories(cronx_cli SYSTEM PRIVATE ${HIREDIS_INCLUDE_DIR})
+  target_compile_definitions(cronx_cli PUBLIC CRONX_HAS_REDIS)
+
+  # The TLS half must come from the same hiredis.
+  get_filename_component(hiredis_folder ${HIREDIS_LIBRARY} DIRECTORY)
+  find_library(HIREDIS_SSL_LIBRARY hiredis_ssl PATHS ${hiredis_folder} NO_DEFAULT_PATH)
+  if(HIREDIS_SSL_LIBRARY)
+    find_package(OpenSSL)
+  endif()
+  if(HIREDIS_SSL_LIBRARY AND OpenSSL_FOUND)
+    target_link_libraries(cronx_cli PRIVATE ${HIREDIS_SSL_LIBRARY} OpenSSL::SSL)
+    target_compile_definitions(cronx_cli PUBLIC CRONX_HAS_TLS)
+    message(STATUS "Redis stores: yes, with TLS")
+  else()
+    message(STATUS "Redis stores: yes, without TLS (it needs hiredis_ssl and OpenSSL)")
+  endif()
+  target_link_libraries(cronx_cli PRIVATE ${HIREDIS_LIBRARY})
+else()
+  message(STATUS "Redis stores: no (they need hiredis and CRONX_REDIS)")
+endif()
 
 add_executable(cronx_program main.cpp)
 set_target_properties(cronx_program PROPERTIES OUTPUT_NAME cronx RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

@@ -151,8 +151,8 @@ public:
   /// The path, or the URL without its user and password. Safe to print.
   std::string description() const;
 
-  /// Must come before the calls below for that name. Returns the job's latest time up to `now`, if it passed
-  /// with no runner there. A job that is new, or whose times have changed, has missed nothing.
+  /// Must succeed before the next five are called for that name. Returns the job's latest time up to `now`,
+  /// if it passed with no runner there. A job that is new, or whose times have changed, has missed nothing.
   std::optional<std::chrono::sys_seconds> register_job(const std::string& name, const JobDefinition& job,
                                                        std::chrono::sys_seconds now);
   Claim claim(const std::string& name, const Run& run, ClaimOptions options = {});
