@@ -51,15 +51,16 @@ void add_entry(Record& record, const RunEntry& entry, StoreTime store_now) {
   if (runs.size() > max_recorded_runs) runs.erase(runs.begin());
 }
 
-bool has_claim_in(const Record& record, TimeSet::Span span, StoreTime store_now) {
+bool has_claim_in(const Record& record, TimeSet::Span span, sys_seconds now, StoreTime store_now) {
   return record.claimed.intersects(span) ||
-         (span.first > store_now + well_ahead && record.claimed_early.intersects(span));
+         (now > store_now + well_ahead && record.claimed_early.intersects(span));
 }
 
 /// Whether a runner has dealt with `time`, or with a later one that is not far beyond `now`.
 bool is_dealt_with(const Record& record, sys_seconds time, sys_seconds now, StoreTime store_now) {
   const TimeSet::Span span{time, now + lateness_allowed};
-  return time <= record.since || has_claim_in(record, span, store_now) || record.skipped.intersects(span);
+  return time <= record.since || has_claim_in(record, span, now, store_now) ||
+         record.skipped.intersects(span);
 }
 
 /// The job exists at `now`. This undoes a start that a fast clock put in the future, and lets no slow clock
@@ -153,7 +154,7 @@ Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime stor
   if (const RunEntry* own = find_entry(record, run)) {
     if (own->result) return Claim::taken;
   } else if (time) {
-    if (has_claim_in(record, {*time, *time}, store_now)) return Claim::taken;
+    if (has_claim_in(record, {*time, *time}, run.started, store_now)) return Claim::taken;
     if (options.catching_up && is_dealt_with(record, *time, run.started, store_now)) return Claim::taken;
   }
 
@@ -203,9 +204,9 @@ void pass_over(Record& record, sys_seconds time, Passed reason, StoreTime store_
 
 JobReport report(const Record& record, sys_seconds now, StoreTime store_now) {
   JobReport job{.name = record.name, .definition = record.job};
-  for (auto entry = record.runs.rbegin(); entry != record.runs.rend(); ++entry) {
-    job.runs.push_back({entry->run, state_of(*entry, store_now), entry->result});
-  }
+  for (const RunEntry& entry : record.runs)
+    job.runs.push_back({entry.run, state_of(entry, store_now), entry.result});
+  std::ranges::reverse(job.runs);
   try {
     const Times times{record.job};
     job.description = explain(times.schedule);

@@ -82,7 +82,7 @@ struct Run {
   bool operator==(const Run&) const = default;
 };
 
-/// A run on this host, with a random id.
+/// A run on this host, with a random id. `now` is the runner's clock, and is recorded as the start.
 Run new_run(std::optional<std::chrono::sys_seconds> scheduled, std::chrono::sys_seconds now);
 
 struct RunResult {

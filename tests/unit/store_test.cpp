@@ -148,6 +148,15 @@ TEST_CASE_TEMPLATE("runners that agree fire once, however wrong the store's cloc
   }
 }
 
+TEST_CASE_TEMPLATE("a store whose clock is hours behind causes no catch-up", Site, CRONX_STORE_SITES) {
+  Cluster<Site> c{"0 18 * * *"};
+  c.go_to(noon + 2h);
+  REQUIRE(fire(c.a, noon + 6h) == Claim::won);
+  c.go_to(noon + 12h);
+  CHECK_FALSE(c.b.register_job("job", c.job, noon + 16h));
+  CHECK_FALSE(c.report(noon + 16h).overdue);
+}
+
 TEST_CASE_TEMPLATE("a claim whose reply was lost", Site, CRONX_STORE_SITES) {
   Cluster<Site> c;
   const Run run = new_run(noon + 1s, noon + 1s);

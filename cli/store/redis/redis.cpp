@@ -53,7 +53,7 @@ public:
     for (bool fresh = !remembered;; fresh = true) {
       const StoreTime now = server_time();
       const Content changed = change(content, now);
-      if ((fresh && changed == content) || swap(key, content, changed, now)) break;
+      if ((fresh && changed == content) || try_replace(key, content, changed, now)) break;
       if (fresh && steady_clock::now() > deadline) throw StoreError{"other writers keep getting in first"};
     }
     if (content) last_seen_.emplace(key, std::move(content));
@@ -61,7 +61,7 @@ public:
 
   Snapshot read(const std::string& key) override {
     Content content;
-    swap(key, content, std::nullopt, StoreTime{});
+    try_replace(key, content, std::nullopt, StoreTime{});
     return {std::move(content), server_time()};
   }
 
@@ -73,7 +73,7 @@ private:
   }
 
   /// Leaves in `content` what the server now has.
-  bool swap(const std::string& key, Content& content, const Content& replacement, StoreTime now) {
+  bool try_replace(const std::string& key, Content& content, const Content& replacement, StoreTime now) {
     const std::vector<std::string> reply =
         call({"EVAL", swap_script, "1", hash_key, key, std::to_string(now.time_since_epoch().count()),
               tagged(content), tagged(replacement)});
