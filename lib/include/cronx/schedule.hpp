@@ -53,10 +53,11 @@ public:
   static Schedule parse(std::string_view expression, const ParseOptions& options = {});
   static ParseResult try_parse(std::string_view expression, const ParseOptions& options = {});
 
-  /// Fixed-time unless it fires in every minute of an hour, or in every hour. Throws std::invalid_argument
+  /// Fixed-time unless its minutes or hours keep an even beat, as `*/n` does. Throws std::invalid_argument
   /// if a field is empty or out of range.
   explicit Schedule(const Fields& fields);
-  /// `@every`: the multiples of `interval` since the Unix epoch. Throws std::invalid_argument unless positive.
+  /// `@every`: the multiples of `interval` since the Unix epoch. Throws std::invalid_argument unless
+  /// positive.
   static Schedule every(std::chrono::seconds interval);
   /// `@reboot`, which has no times.
   static Schedule reboot();

@@ -8,7 +8,8 @@
 
 namespace cronx {
 
-/// `text` made safe for a terminal: control characters and bytes that are not UTF-8 become `\x1b`.
+/// `text` made safe for one line of a terminal: a tab becomes a space, and other control characters and bytes
+/// that are not UTF-8 become `\x1b`.
 std::string printable(std::string_view text);
 
 /// The number of characters in UTF-8 `text`.

@@ -1,0 +1,11 @@
+#pragma once
+
+// The whole library.
+
+#include <cronx/crontab.hpp>
+#include <cronx/english.hpp>
+#include <cronx/schedule.hpp>
+#include <cronx/spelling.hpp>
+#include <cronx/text.hpp>
+#include <cronx/time.hpp>
+#include <cronx/zone.hpp>

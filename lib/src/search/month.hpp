@@ -1,0 +1,42 @@
+#pragma once
+
+#include <chrono>
+
+#include <cronx/fields.hpp>
+
+namespace cronx {
+
+/// Counts days from 1970-01-01.
+constexpr int first_day_of(int year, int month) {
+  return static_cast<int>(
+      std::chrono::sys_days{std::chrono::year{year} / month / 1}.time_since_epoch().count());
+}
+
+constexpr int length_of(int year, int month) {
+  return static_cast<int>(static_cast<unsigned>((std::chrono::year{year} / month / std::chrono::last).day()));
+}
+
+/// Sunday is 0.
+constexpr int weekday_of(int day) {
+  return static_cast<int>(std::chrono::weekday{std::chrono::sys_days{std::chrono::days{day}}}.c_encoding());
+}
+
+constexpr MonthShape shape_of(int year, int month) {
+  return {length_of(year, month), weekday_of(first_day_of(year, month))};
+}
+
+constexpr int shortest_length(int month) { return length_of(2001, month); }
+constexpr int longest_length(int month) { return length_of(2000, month); }
+
+/// Whether `holds` for any shape that `month` can have. Each of them comes round within 40 years.
+template <typename Predicate>
+constexpr bool any_shape_of(int month, Predicate holds) {
+  for (int length = longest_length(month); length >= shortest_length(month); --length) {
+    for (const int first_weekday : all_weekdays) {
+      if (holds(MonthShape{length, first_weekday})) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace cronx

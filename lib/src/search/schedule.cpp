@@ -1,0 +1,159 @@
+// Turns wall-clock times into instants: the daylight-saving rule is here and nowhere else.
+
+#include <algorithm>
+#include <stdexcept>
+
+#include <cronx/schedule.hpp>
+#include <cronx/time.hpp>
+
+#include "search/wall_clock.hpp"
+#include "zone/transition.hpp"
+
+namespace cronx {
+namespace {
+
+using std::chrono::local_seconds;
+using std::chrono::seconds;
+using std::chrono::sys_seconds;
+
+/// Like cron, take a jump this long for a correction, whose times are not made up.
+constexpr seconds correction = std::chrono::hours{3};
+
+/// No jump moves the clock further than this.
+constexpr seconds widest_jump = 2 * widest_offset;
+
+template <Direction direction>
+std::optional<sys_seconds> nearest_at_offset(const Fields& fields, sys_seconds from, seconds offset) {
+  const auto found =
+      WallClockSearch<direction>{fields}.nearest(local_seconds{from.time_since_epoch() + offset});
+  if (!found) return std::nullopt;
+  return sys_seconds{found->time_since_epoch() - offset};
+}
+
+/// Whether the jump that opens `period` passes over a time that is to run all the same.
+bool fires_at_jump(const Fields& fields, DstRule rule, const ZonePeriod& period) {
+  const seconds jump = period.jump_at_begin;
+  if (rule.gap == DstGap::skip || jump <= seconds{} || jump >= correction) return false;
+  const auto skipped = nearest_at_offset<Direction::forward>(fields, period.begin - jump, period.offset);
+  return skipped && *skipped < period.begin;
+}
+
+/// These two trim from a period the pass of a repeated hour that does not fire.
+sys_seconds firing_begin(DstRule rule, const ZonePeriod& period) {
+  return rule.repeat == DstRepeat::first ? period.begin - std::min(period.jump_at_begin, seconds{})
+                                         : period.begin;
+}
+
+sys_seconds firing_end(DstRule rule, const ZonePeriod& period) {
+  return rule.repeat == DstRepeat::last ? period.end + std::min(period.jump_at_end, seconds{}) : period.end;
+}
+
+std::optional<sys_seconds> first_from(sys_seconds from, const Fields& fields, DstRule rule,
+                                      const Zone& zone) {
+  while (from <= latest_time) {
+    const ZonePeriod period = zone.period_at(from);
+    if (from == period.begin && fires_at_jump(fields, rule, period)) return from;
+    from = std::max(from, firing_begin(rule, period));
+    const auto found = nearest_at_offset<Direction::forward>(fields, from, period.offset);
+    if (found && *found < firing_end(rule, period)) return found;
+
+    // Unless the clock may be put back over `from`, no later period has an earlier wall-clock time.
+    const bool near_jump = period.end - from < widest_jump;
+    if (!near_jump && !found) break;
+    from = near_jump ? period.end : std::max(period.end, *found - widest_jump);
+  }
+  return std::nullopt;
+}
+
+std::optional<sys_seconds> last_until(sys_seconds until, const Fields& fields, DstRule rule,
+                                      const Zone& zone) {
+  while (until >= earliest_time) {
+    const ZonePeriod period = zone.period_at(until);
+    until = std::min(until, firing_end(rule, period) - seconds{1});
+    const auto found = nearest_at_offset<Direction::backward>(fields, until, period.offset);
+    if (found && *found >= firing_begin(rule, period)) return found;
+    if (fires_at_jump(fields, rule, period)) return period.begin;
+
+    const bool near_jump = until - period.begin < widest_jump;
+    if (!near_jump && !found) break;
+    until = near_jump ? period.begin - seconds{1} : std::min(period.begin - seconds{1}, *found + widest_jump);
+  }
+  return std::nullopt;
+}
+
+std::optional<sys_seconds> within_time(std::optional<sys_seconds> time) {
+  return time && *time >= earliest_time && *time <= latest_time ? time : std::nullopt;
+}
+
+/// Whether `values` are what `*/n` gives, with even gaps all round the cycle.
+bool beats_evenly(ValueSet values, int cycle) {
+  return cycle % values.size() == 0 && values == ValueSet::range(0, cycle - 1, cycle / values.size());
+}
+
+bool in_range(const Fields& fields) {
+  const auto fills = [](ValueSet values, ValueSet all) { return !values.empty() && all.contains(values); };
+  const auto& [numbered, from_end, nearest, nearest_from_end] = fields.days;
+  const ValueSet offsets = from_end | nearest_from_end;
+  ValueSet weekdays = fields.weekdays.every | fields.weekdays.last;
+  for (const ValueSet nth : fields.weekdays.nth) weekdays |= nth;
+  return fills(fields.seconds, all_seconds) && fills(fields.minutes, all_minutes) &&
+         fills(fields.hours, all_hours) && fills(fields.months, all_months) &&
+         fills(weekdays, all_weekdays) && all_days.contains(numbered | nearest) &&
+         ValueSet::range(0, 30).contains(offsets) && !(numbered | nearest | offsets).empty();
+}
+
+}  // namespace
+
+Schedule::Schedule(const Fields& fields) : fields_(fields) {
+  if (!in_range(fields)) throw std::invalid_argument{"cronx::Schedule: a field is empty or out of range"};
+  const bool many_hours = fields.hours.size() > 2;
+  const bool many_minutes = fields.minutes.size() > (many_hours ? 1 : 2);
+  fixed_time_ =
+      !(many_hours && beats_evenly(fields.hours, 24)) && !(many_minutes && beats_evenly(fields.minutes, 60));
+  if (fixed_time_) dst_rule_ = {DstGap::run, DstRepeat::first};
+}
+
+Schedule Schedule::every(seconds interval) {
+  if (interval <= seconds{}) throw std::invalid_argument{"cronx::Schedule: an interval must be positive"};
+  Schedule schedule;
+  schedule.kind_ = Kind::interval;
+  schedule.interval_ = interval;
+  return schedule;
+}
+
+Schedule Schedule::reboot() {
+  Schedule schedule;
+  schedule.kind_ = Kind::reboot;
+  return schedule;
+}
+
+Schedule Schedule::in_zone(const Zone& zone) const {
+  Schedule schedule = *this;
+  schedule.own_zone_ = zone;
+  return schedule;
+}
+
+std::optional<sys_seconds> Schedule::next(sys_seconds after, const Zone& zone) const {
+  if (after >= latest_time || kind_ == Kind::reboot) return std::nullopt;
+  const sys_seconds from = std::max(after + seconds{1}, earliest_time);
+  if (kind_ == Kind::fields)
+    return within_time(first_from(from, fields_, dst_rule_, own_zone_.value_or(zone)));
+  const seconds past = from.time_since_epoch() % interval_;
+  return within_time(past == seconds{} ? from : from - past + interval_);
+}
+
+std::optional<sys_seconds> Schedule::prev(sys_seconds before, const Zone& zone) const {
+  if (before <= earliest_time || kind_ == Kind::reboot) return std::nullopt;
+  const sys_seconds until = std::min(before - seconds{1}, latest_time);
+  if (kind_ == Kind::fields)
+    return within_time(last_until(until, fields_, dst_rule_, own_zone_.value_or(zone)));
+  return until - until.time_since_epoch() % interval_;
+}
+
+bool Schedule::matches(sys_seconds time, const Zone& zone) const {
+  return time >= earliest_time && next(time - seconds{1}, zone) == time;
+}
+
+Upcoming Schedule::upcoming(sys_seconds after, const Zone& zone) const { return {*this, after, zone}; }
+
+}  // namespace cronx

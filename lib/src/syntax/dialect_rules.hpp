@@ -1,0 +1,136 @@
+#pragma once
+
+// Each dialect is one row of data for the one parser and the one search.
+
+#include <cstdint>
+#include <initializer_list>
+
+#include <cronx/schedule.hpp>
+
+namespace cronx {
+
+enum class Feature {
+  // Layouts
+  five_fields,
+  six_with_seconds,
+  six_with_year,
+  seven_fields,
+  zone_prefix,  // CRON_TZ=Zone
+  wrapper,      // cron(...)
+  // Within a field
+  full_names,         // MONDAY
+  open_step,          // 5/20
+  bare_step,          // /20
+  large_step,         // */90
+  wrapping_range,     // 22-2
+  name_drops_step,    // MON/2 is read as MON
+  hash,               // H and ~
+  question_in_days,   // ? as a whole day field
+  question_anywhere,  // ? wherever * may stand
+  last_and_nearest,   // L, 15W and LW; 5L and MON#2
+  from_end,           // L-3
+  zero_from_end,      // L-0
+  nearest_from_end,   // L-3W
+  listed_dates,       // 1,L
+  listed_weekdays,    // MON#1,MON#3
+  hash_last,          // FRI#L
+  bare_last_weekday,  // L is Saturday
+  both_days_plus,     // +FRI
+  // Words
+  words,  // @daily
+  words_in_any_case,
+  midnight_word,
+  reboot_word,
+  every_word,
+  // Defaults and crontabs
+  utc_by_default,
+  literal_percent,
+};
+
+/// What a dialect lacks, to follow "has no".
+std::string_view describe(Feature feature);
+
+class Features {
+public:
+  constexpr Features(std::initializer_list<Feature> features) {
+    for (const Feature feature : features) bits_ |= bit(feature);
+  }
+  constexpr bool has(Feature feature) const { return (bits_ & bit(feature)) != 0; }
+
+private:
+  static constexpr std::uint64_t bit(Feature feature) {
+    return std::uint64_t{1} << static_cast<int>(feature);
+  }
+  std::uint64_t bits_ = 0;
+};
+
+enum class WeekdayNumbers {
+  zero_to_seven,  ///< 0 and 7 are Sunday
+  zero_to_six,
+  seven_is_zero,  ///< 7 is read as 0 even at the end of a range
+  monday_first,   ///< 0-7, but `*` begins on Monday and SUN is 7
+  sunday_is_one,  ///< 1-7
+};
+
+/// When a day must match both day fields. Otherwise either will do.
+enum class BothDays {
+  if_one_begins_with_star,
+  if_one_holds_star,            ///< `*` or `?` as a member
+  if_one_holds_star_or_step_1,  ///< or `*/1`
+  always,
+  one_must_be_question,
+};
+
+struct DialectRules {
+  Dialect dialect;
+  Features features;
+  WeekdayNumbers weekday_numbers;
+  BothDays both_days;
+  DstRule fixed_time_dst;
+  DstRule other_dst;
+  int last_year = Years::max;
+  /// The scheduler accepts closer times, but does not run them.
+  std::chrono::minutes shortest_gap{};
+
+  constexpr bool has(Feature feature) const { return features.has(feature); }
+};
+
+extern const std::array<DialectRules, dialect_names.size()> dialect_table;
+
+inline const DialectRules& rules_of(Dialect dialect) {
+  return dialect_table[static_cast<std::size_t>(dialect)];
+}
+
+/// The numbers that a field takes in a dialect.
+struct Bounds {
+  int least;
+  int most;
+  /// What `*` runs through. `a/n` ends at `star_last` too.
+  int star_first;
+  int star_last;
+  /// How many distinct values there are.
+  int cycle;
+};
+
+constexpr Bounds bounds_of(Field field, const DialectRules& rules) {
+  const auto plain = [](int least, int most) { return Bounds{least, most, least, most, most - least + 1}; };
+  switch (field) {
+    case Field::second:
+    case Field::minute: return plain(0, 59);
+    case Field::hour: return plain(0, 23);
+    case Field::day_of_month: return plain(1, 31);
+    case Field::month: return plain(1, 12);
+    case Field::year: return plain(Years::min, rules.last_year);
+    case Field::day_of_week: break;
+  }
+  switch (rules.weekday_numbers) {
+    case WeekdayNumbers::zero_to_seven: return {0, 7, 0, 7, 7};
+    case WeekdayNumbers::seven_is_zero: return {0, 7, 0, 6, 7};
+    case WeekdayNumbers::monday_first: return {0, 7, 1, 7, 7};
+    case WeekdayNumbers::zero_to_six: return plain(0, 6);
+    case WeekdayNumbers::sunday_is_one: break;
+  }
+  return plain(1, 7);
+}
+
+}  // namespace cronx

@@ -1,0 +1,304 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "syntax/syntax.hpp"
+#include "text/scanner.hpp"
+#include "text/words.hpp"
+#include "time/names.hpp"
+
+namespace cronx {
+
+/// What the readers of one expression's fields share.
+struct FieldContext {
+  std::string_view text;
+  const DialectRules* rules;
+  std::string_view seed;
+  Fields& fields;
+  Syntax* syntax;
+  Fault fault{};
+};
+
+/// How a field was spelled, where that changes what the expression means.
+struct FieldSpelling {
+  bool begins_with_star = false;
+  bool holds_star = false;
+  bool holds_star_step_1 = false;
+  bool is_question = false;
+  bool holds_number = false;
+  bool plus = false;
+};
+
+/// The names that a field takes for its values, from the least.
+constexpr std::span<const std::string_view> value_names(Field field) {
+  if (field == Field::month) return month_names;
+  if (field == Field::day_of_week) return weekday_names;
+  return {};
+}
+
+/// Picks one of `count` values. Users' times depend on this never changing: FNV-1a, then SplitMix64.
+constexpr int spread(std::string_view seed, Field field, int count) {
+  std::uint64_t hash = 0xCBF29CE484222325;
+  for (const char c : seed) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  hash += 0x9E3779B97F4A7C15 * (static_cast<std::uint64_t>(field) + 1);
+  hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9;
+  hash = (hash ^ hash >> 27) * 0x94D049BB133111EB;
+  return static_cast<int>((hash ^ hash >> 31) % static_cast<std::uint64_t>(count));
+}
+
+/// Reads one field into `context.fields`. The field is a template parameter so that its bounds are constants.
+/// Every function that returns false has set `context.fault`.
+template <Field field>
+class FieldReader {
+public:
+  FieldReader(FieldContext& context, Span word)
+      : context_(context), word_(word), scanner_({context.text.data(), word.end()}, word.offset) {}
+
+  const FieldSpelling& spelling() const { return spelling_; }
+
+  bool read() {
+    if constexpr (field != Field::year) plain_values() = {};
+    if (field == Field::day_of_week && scanner_.take('+')) {
+      spelling_.plus = true;
+      if (!require(Feature::both_days_plus, word_.offset)) return false;
+    }
+    spelling_.begins_with_star = scanner_.peek() == '*' || scanner_.peek() == '?';
+    do {
+      if (!member()) return false;
+    } while (scanner_.take(','));
+    if (!scanner_.done())
+      return fail(Fault::Kind::unexpected_text, between(scanner_.position(), word_.end()));
+    if (field == Field::year && spelling_.holds_star) context_.fields.years = {};
+    return true;
+  }
+
+private:
+  static constexpr bool is_day = field == Field::day_of_month || field == Field::day_of_week;
+  static constexpr int no_step = 0;
+
+  Bounds bounds() const { return bounds_of(field, *context_.rules); }
+  bool has(Feature feature) const { return context_.rules->has(feature); }
+  bool numbered(WeekdayNumbers numbers) const {
+    return field == Field::day_of_week && context_.rules->weekday_numbers == numbers;
+  }
+  Span since(std::size_t begin) const { return between(begin, scanner_.position()); }
+
+  bool fail(Fault::Kind kind, Span span) {
+    context_.fault = {kind, span, field};
+    return false;
+  }
+
+  bool require(Feature feature, std::size_t begin) {
+    if (has(feature)) return true;
+    context_.fault = {Fault::Kind::unsupported, since(begin), field, feature};
+    return false;
+  }
+
+  ValueSet& plain_values() {
+    if constexpr (field == Field::second) return context_.fields.seconds;
+    if constexpr (field == Field::minute) return context_.fields.minutes;
+    if constexpr (field == Field::hour) return context_.fields.hours;
+    if constexpr (field == Field::day_of_month) return context_.fields.days.numbered;
+    if constexpr (field == Field::month) return context_.fields.months;
+    return context_.fields.weekdays.every;
+  }
+
+  /// From the dialect's number to one with Sunday as 0.
+  int weekday(int number) const { return (number - bounds().least) % 7; }
+
+  /// How far a range runs, through the end of the field if it is reversed.
+  int reach(int first, int last) const {
+    return last >= first ? last - first : last - first + bounds().cycle;
+  }
+
+  void add(int first, int distance, int step) {
+    if constexpr (field == Field::year) {
+      for (int year = first; year <= first + distance; year += step) context_.fields.years.insert(year);
+    } else if constexpr (field == Field::day_of_week) {
+      const std::uint64_t run = ValueSet::range(weekday(first), weekday(first) + distance, step).bits();
+      plain_values() |= ValueSet::from_bits(run | run >> 7) & all_weekdays;
+    } else if (first + distance <= bounds().most) {
+      plain_values() |= ValueSet::range(first, first + distance, step);
+    } else {
+      for (int value = first; value <= first + distance; value += step) {
+        plain_values().insert(value > bounds().most ? value - bounds().cycle : value);
+      }
+    }
+  }
+
+  bool member() {
+    const std::size_t begin = scanner_.position();
+    if (is_digit(scanner_.peek())) return from_value(begin);
+    if (scanner_.take('*')) return star(begin);
+    if (scanner_.take('?')) return question(begin);
+    if (scanner_.peek() == '/' && has(Feature::bare_step)) return star(begin);
+    if (field != Field::year && scanner_.take('~')) return tilde(begin, bounds().least, false);
+    if (field != Field::year && scanner_.take_letter('H')) return hashed(begin);
+    if (is_day && scanner_.take_letter('L')) return from_last(begin);
+    return from_value(begin);
+  }
+
+  bool question(std::size_t begin) {
+    spelling_.is_question = is_day && word_.length == 1;
+    return require(spelling_.is_question ? Feature::question_in_days : Feature::question_anywhere, begin) &&
+           star(begin);
+  }
+
+  bool star(std::size_t begin) {
+    int step = no_step;
+    if (!optional_step(step)) return false;
+    spelling_.holds_star |= step == no_step;
+    spelling_.holds_star_step_1 |= step == 1;
+    if (field == Field::year && step == no_step) return true;
+    return add_member(begin, bounds().star_first, bounds().star_last - bounds().star_first, step, true);
+  }
+
+  bool add_member(std::size_t begin, int first, int distance, int step, bool open) {
+    add(first, distance, step == no_step ? 1 : step);
+    if (step != no_step && context_.syntax != nullptr) {
+      context_.syntax->steps.push_back({field, since(begin), step, open});
+    }
+    return true;
+  }
+
+  bool optional_step(int& step) {
+    if (!scanner_.take('/')) return true;
+    const std::size_t begin = scanner_.position();
+    const auto number = scanner_.take_number();
+    if (!number) return fail(Fault::Kind::bad_step, between(begin, word_.end()));
+    if (*number == 0) return fail(Fault::Kind::bad_step, since(begin));
+    step = static_cast<int>(std::min<std::int64_t>(*number, 1'000'000));
+    return step <= bounds().star_last || require(Feature::large_step, begin);
+  }
+
+  bool value(int& result) {
+    const std::size_t begin = scanner_.position();
+    if (const auto number = scanner_.take_number()) {
+      if (*number < bounds().least || *number > bounds().most)
+        return fail(Fault::Kind::out_of_range, since(begin));
+      spelling_.holds_number = true;
+      result = *number == 7 && numbered(WeekdayNumbers::seven_is_zero) ? 0 : static_cast<int>(*number);
+      return true;
+    }
+    if (is_letter(scanner_.peek())) return name(result);
+    if (scanner_.done() || scanner_.peek() == ',') return fail(Fault::Kind::missing_value, word_);
+    return fail(Fault::Kind::unexpected_text, between(begin, word_.end()));
+  }
+
+  bool name(int& result) {
+    const std::size_t begin = scanner_.position();
+    std::string_view letters = scanner_.take_while(is_letter);
+    if (field == Field::day_of_week && letters.size() > 3 && to_upper(letters.back()) == 'L') {
+      letters.remove_suffix(1);  // FRIL: leave the L for from_value().
+    }
+    const auto names = value_names(field);
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      if (!equal_ignoring_case(letters, letters.size() == 3 ? names[i].substr(0, 3) : names[i])) continue;
+      scanner_ = Scanner{{context_.text.data(), word_.end()}, begin + letters.size()};
+      result = i == 0 && numbered(WeekdayNumbers::monday_first) ? 7 : static_cast<int>(i) + bounds().least;
+      return letters.size() == 3 || require(Feature::full_names, begin);
+    }
+    return fail(Fault::Kind::unknown_name, since(begin));
+  }
+
+  bool from_value(std::size_t begin) {
+    const bool named = !is_digit(scanner_.peek());
+    int first = 0;
+    if (!value(first)) return false;
+    if (scanner_.done()) return add_member(begin, first, 0, no_step, false);
+    if (field != Field::year && scanner_.take('~')) return tilde(begin, first, true);
+    if (field == Field::day_of_month && scanner_.take_letter('W')) {
+      return special(begin, context_.fields.days.nearest_weekday, first);
+    }
+    if (field == Field::day_of_week && scanner_.take_letter('L')) {
+      return special(begin, context_.fields.weekdays.last, weekday(first));
+    }
+    if (field == Field::day_of_week && scanner_.take('#')) return occurrence(begin, weekday(first));
+
+    int last = first;
+    int step = no_step;
+    const bool ranged = scanner_.take('-');
+    if ((ranged && !value(last)) || !optional_step(step)) return false;
+    if (ranged && first == 7 && numbered(WeekdayNumbers::monday_first)) first = 0;
+    if (last < first && !require(Feature::wrapping_range, begin)) return false;
+    if (last < first && field == Field::year) return fail(Fault::Kind::out_of_range, since(begin));
+    if (named && has(Feature::name_drops_step)) step = no_step;
+
+    const bool open = !ranged && step != no_step;
+    if (open && !require(Feature::open_step, begin)) return false;
+    return add_member(begin, first, reach(first, open ? bounds().star_last : last), step, open);
+  }
+
+  /// A member with L, W or #.
+  bool special(std::size_t begin, ValueSet& set, int member) {
+    set.insert(member);
+    const Feature listed = field == Field::day_of_month ? Feature::listed_dates : Feature::listed_weekdays;
+    return require(Feature::last_and_nearest, begin) && (since(begin) == word_ || require(listed, begin));
+  }
+
+  bool occurrence(std::size_t begin, int day) {
+    if (scanner_.take_letter('L')) {
+      return special(begin, context_.fields.weekdays.last, day) && require(Feature::hash_last, begin);
+    }
+    const auto nth = scanner_.take_number(1, 5);
+    if (!nth) return fail(Fault::Kind::bad_occurrence, since(begin));
+    return special(begin, context_.fields.weekdays.nth[*nth - 1], day);
+  }
+
+  bool from_last(std::size_t begin) {
+    if (field == Field::day_of_week) {
+      if (!scanner_.take_while(is_letter).empty()) return fail(Fault::Kind::unknown_name, since(begin));
+      return require(Feature::bare_last_weekday, begin) && special(begin, plain_values(), 6);
+    }
+    const bool counted = scanner_.take('-');
+    const auto offset = counted ? scanner_.take_number(0, 30) : 0;
+    if (!offset) return fail(Fault::Kind::bad_offset, since(begin));
+    const bool nearest = scanner_.take_letter('W');
+    DaysOfMonth& days = context_.fields.days;
+    if (!special(begin, nearest ? days.nearest_weekday_from_end : days.from_end, *offset)) return false;
+    return !counted ||
+           (require(Feature::from_end, begin) && (*offset > 0 || require(Feature::zero_from_end, begin)) &&
+            (!nearest || require(Feature::nearest_from_end, begin)));
+  }
+
+  int last_distinct() const { return bounds().least + bounds().cycle - 1; }
+
+  /// `H`, `H(a-b)`, and either with a step.
+  bool hashed(std::size_t begin) {
+    if (!scanner_.take_while(is_letter).empty()) return fail(Fault::Kind::unknown_name, since(begin));
+    if (!scanner_.take('(')) return add_spread(begin, bounds().least, last_distinct(), false);
+    int first = 0;
+    int last = 0;
+    const auto expect = [&](char c) {
+      return scanner_.take(c) || fail(Fault::Kind::unexpected_text, between(begin, word_.end()));
+    };
+    return value(first) && expect('-') && value(last) && expect(')') && add_spread(begin, first, last, true);
+  }
+
+  /// `a~b`, where either end may be left out.
+  bool tilde(std::size_t begin, int first, bool first_written) {
+    int last = std::max(first, last_distinct());
+    const bool last_written = is_digit(scanner_.peek()) || is_letter(scanner_.peek());
+    return (!last_written || value(last)) && add_spread(begin, first, last, first_written || last_written);
+  }
+
+  bool add_spread(std::size_t begin, int first, int last, bool bounded) {
+    int step = no_step;
+    if (!require(Feature::hash, begin) || !optional_step(step)) return false;
+    if (field == Field::day_of_month && !bounded && step == no_step)
+      last = 28;  // So that no month is missed.
+    const int distance = reach(first, last);
+    const int skipped =
+        spread(context_.seed, field, step == no_step ? distance + 1 : std::min(step, distance + 1));
+    return add_member(begin, first + skipped, step == no_step ? 0 : distance - skipped, step, !bounded);
+  }
+
+  FieldContext& context_;
+  Span word_;
+  Scanner scanner_;
+  FieldSpelling spelling_;
+};
+
+}  // namespace cronx

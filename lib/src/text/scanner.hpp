@@ -1,0 +1,61 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "text/ascii.hpp"
+
+namespace cronx {
+
+/// A cursor for the hand-written parsers.
+class Scanner {
+public:
+  /// Larger numbers read as this, which is out of range everywhere and safe to do sums with.
+  static constexpr std::int64_t huge = 999'999'999'999'999;
+
+  constexpr explicit Scanner(std::string_view text, std::size_t position = 0)
+      : text_(text), position_(position) {}
+
+  constexpr std::size_t position() const { return position_; }
+  constexpr bool done() const { return position_ == text_.size(); }
+  /// NUL at the end.
+  constexpr char peek() const { return done() ? '\0' : text_[position_]; }
+
+  constexpr bool take(char c) {
+    if (peek() != c) return false;
+    ++position_;
+    return true;
+  }
+  /// `letter` is upper case; the text may be either.
+  constexpr bool take_letter(char letter) { return take(letter) || take(to_lower(letter)); }
+
+  template <typename Predicate>
+  constexpr std::string_view take_while(Predicate accepts) {
+    const std::size_t begin = position_;
+    while (!done() && accepts(text_[position_])) ++position_;
+    return text_.substr(begin, position_ - begin);
+  }
+
+  constexpr std::optional<std::int64_t> take_number() {
+    if (!is_digit(peek())) return std::nullopt;
+    std::int64_t number = 0;
+    do {
+      number = std::min(number * 10 + (text_[position_++] - '0'), huge);
+    } while (is_digit(peek()));
+    return number;
+  }
+
+  constexpr std::optional<int> take_number(int least, int most) {
+    const auto number = take_number();
+    if (!number || *number < least || *number > most) return std::nullopt;
+    return static_cast<int>(*number);
+  }
+
+private:
+  std::string_view text_;
+  std::size_t position_;
+};
+
+}  // namespace cronx

@@ -1,0 +1,103 @@
+#include "zone/database.hpp"
+
+#include <date/tz.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cronx/error.hpp>
+#include <cronx/text.hpp>
+#include <cronx/time.hpp>
+
+#include "text/ascii.hpp"
+#include "text/words.hpp"
+#include "zone/zone_file.hpp"
+
+namespace cronx {
+namespace {
+
+/// Empty when no database is installed.
+std::span<const date::time_zone> installed_zones() {
+  try {
+    return date::get_tzdb().zones;
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+/// The zones that people most often mean by an abbreviation.
+constexpr std::pair<std::string_view, std::string_view> abbreviated_zones[] = {
+    {"IST", "Asia/Kolkata"},        {"IST", "Europe/Dublin"},      {"IST", "Asia/Jerusalem"},
+    {"EDT", "America/New_York"},    {"ET", "America/New_York"},    {"CST", "America/Chicago"},
+    {"CST", "Asia/Shanghai"},       {"CDT", "America/Chicago"},    {"CT", "America/Chicago"},
+    {"MDT", "America/Denver"},      {"MT", "America/Denver"},      {"PST", "America/Los_Angeles"},
+    {"PDT", "America/Los_Angeles"}, {"PT", "America/Los_Angeles"}, {"BST", "Europe/London"},
+    {"CEST", "Europe/Berlin"},      {"EEST", "Europe/Athens"},     {"MSK", "Europe/Moscow"},
+    {"JST", "Asia/Tokyo"},          {"KST", "Asia/Seoul"},         {"SGT", "Asia/Singapore"},
+    {"HKT", "Asia/Hong_Kong"},      {"AEST", "Australia/Sydney"},  {"AEDT", "Australia/Sydney"},
+    {"NZST", "Pacific/Auckland"},   {"NZDT", "Pacific/Auckland"},  {"BRT", "America/Sao_Paulo"},
+    {"SAST", "Africa/Johannesburg"}};
+
+std::string_view city_of(std::string_view name) { return name.substr(name.rfind('/') + 1); }
+
+std::vector<std::string_view> suggestions_for(std::string_view name) {
+  std::vector<std::string_view> found;
+  for (const auto& [abbreviation, zone] : abbreviated_zones) {
+    if (equal_ignoring_case(name, abbreviation)) found.push_back(zone);
+  }
+  if (!found.empty()) return found;
+
+  std::vector<std::string_view> cities;
+  for (const date::time_zone& zone : installed_zones()) cities.push_back(city_of(zone.name()));
+  const auto city = closest(city_of(name), cities);
+  for (const date::time_zone& zone : installed_zones()) {
+    if (city_of(zone.name()) == city && found.size() < 3) found.emplace_back(zone.name());
+  }
+  return found;
+}
+
+ParseError unknown_zone(std::string_view name) {
+  const auto error = [name](std::string_view advice, std::string_view fix = {}) {
+    return ParseError{fmt::format("unknown time zone {}; {}", in_quotes(name), advice),
+                      name,
+                      {0, name.size()},
+                      std::string{fix}};
+  };
+  const std::string start = uppered(name.substr(0, 4));
+  if (start == "UTC+" || start == "UTC-" || start == "GMT+" || start == "GMT-") {
+    return error(
+        "programs disagree on the sign of that form, so write an offset, such as +05:30 for east of "
+        "Greenwich");
+  }
+  if (installed_zones().empty()) return error("no zone database is installed (the tzdata package)");
+  const auto suggestions = suggestions_for(name);
+  if (suggestions.empty())
+    return error("use an IANA name such as Asia/Kolkata, UTC, or an offset such as +05:30");
+  return error(fmt::format("did you mean {}?", fmt::join(suggestions, " or ")),
+               suggestions.size() == 1 ? suggestions.front() : "");
+}
+
+ZoneHistory history_of(const date::time_zone& zone) {
+  // date lists every file in its directory as a zone, and trusts what it reads.
+  const auto file = read_zone_file(fmt::format("{}/{}", zone_directory, zone.name()));
+  if (!file || !file->starts_with("TZif"))
+    throw ParseError{fmt::format("cannot read the zone file of {}", zone.name())};
+
+  ZoneData data{{}, final_rule(*file)};
+  for (auto time = earliest_time - std::chrono::days{30}; time <= latest_time;) {
+    const date::sys_info info = zone.get_info(time);
+    data.transitions.push_back({info.begin, {info.offset, info.abbrev}});
+    time = info.end;
+  }
+  return {zone.name(), data};
+}
+
+}  // namespace
+
+ZoneHistory database_zone(std::string_view name) {
+  for (const date::time_zone& zone : installed_zones()) {
+    if (equal_ignoring_case(zone.name(), name)) return history_of(zone);
+  }
+  throw unknown_zone(name);
+}
+
+}  // namespace cronx
