@@ -26,11 +26,16 @@ private:
 /// The one definition of a flag: parsing, help, the manual and the completions all come from it.
 struct Option {
   std::string_view name;
-  /// Such as `FILE`, or `a|b|c` for a choice, which parsing enforces. Empty for a switch.
+  /// Such as `FILE`, or a choice: `a|b|c`, `DIALECT`, `TARGET` or `CODE`. Empty for a switch.
   std::string_view value_name;
   std::string_view help;
   char letter = '\0';
   bool repeatable = false;
+
+  /// The only values that it takes. Empty if it takes any.
+  std::vector<std::string_view> choices() const;
+  /// The help, with the dialects that `value_name` stands for.
+  std::string full_help() const;
 };
 
 struct OptionGroup {
@@ -52,6 +57,9 @@ struct Command {
   int (*run)(const Arguments&);
   /// Whether what follows `--` is a program to start, and not more operands.
   bool takes_program = false;
+
+  /// Those of every group.
+  std::vector<Option> options() const;
 };
 
 }  // namespace cronx::cli

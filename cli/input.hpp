@@ -32,6 +32,8 @@ Source find_source(const Arguments& arguments);
 /// files that the system's cron runs.
 std::optional<Zone> zone_for(const Source& source, const Arguments& arguments);
 CrontabOptions crontab_options(const Source& source, const Arguments& arguments);
+/// For text that is no crontab at all.
+Failure unusable(const Source& source, const ParseError& error);
 
 /// The jobs of a source that has no errors.
 class Input {

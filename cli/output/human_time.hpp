@@ -2,10 +2,22 @@
 
 #include <chrono>
 #include <string>
+#include <string_view>
+#include <vector>
 
 #include <cronx/zone.hpp>
 
 namespace cronx::cli {
+
+/// A strftime pattern, for times in any zone.
+class TimePattern {
+public:
+  explicit TimePattern(std::string_view pattern);
+  void append(std::string& out, std::chrono::sys_seconds time, const Zone& zone) const;
+
+private:
+  std::vector<std::string> pieces_;  // Split at each %s, which strftime would work out in the system's zone.
+};
 
 /// Such as `Sun 2027-01-03 06:00:00 IST`.
 std::string human_time(std::chrono::sys_seconds time, const Zone& zone);

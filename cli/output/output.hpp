@@ -30,6 +30,9 @@ private:
   std::string pending_;
 };
 
+/// Writes to standard output at once, and fails as Output does.
+void print(std::string_view text);
+
 /// Writes `cronx: message` to standard error.
 void tell(std::string_view message);
 

@@ -2,6 +2,8 @@
 
 // The whole library.
 
+#include <cronx/agenda.hpp>
+#include <cronx/check.hpp>
 #include <cronx/crontab.hpp>
 #include <cronx/english.hpp>
 #include <cronx/schedule.hpp>

@@ -1,16 +1,25 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <string>
 #include <string_view>
 
 #include <cronx/error.hpp>
+#include <cronx/text.hpp>
 
 namespace cronx {
 
 enum class Severity { error, warning, note };
 
-std::string_view name_of(Severity severity);
+constexpr std::string_view name_of(Severity severity) {
+  return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
+inline constexpr std::array<std::string_view, 17> finding_codes{
+    "syntax",       "never-fires", "day-or",       "day-star",      "uneven-step", "step-too-large",
+    "every-minute", "short-month", "too-frequent", "dst-gap",       "dst-repeat",  "percent",
+    "user-column",  "six-fields",  "crlf",         "final-newline", "not-portable"};
 
 /// Something wrong or surprising in an expression or a crontab.
 struct Finding {
@@ -20,10 +29,14 @@ struct Finding {
   std::string message{};
   /// Counted from 1.
   std::size_t line = 1;
-  /// The bytes that it is about, within that line.
+  /// That line, and the part of it that the finding is about.
+  std::string text{};
   Span span{};
-  /// The line or lines as they were probably meant. Empty when there is no likely reading.
+  /// The line as it was probably meant. Empty when there is no likely reading.
   std::string fix{};
+
+  /// In characters, counted from 1.
+  std::size_t column() const { return character_count(std::string_view{text}.substr(0, span.offset)) + 1; }
 };
 
 }  // namespace cronx

@@ -1,4 +1,4 @@
-// Turns wall-clock times into instants: the daylight-saving rule is here and nowhere else.
+// Turns wall-clock times into instants, by the daylight-saving rule.
 
 #include <algorithm>
 #include <stdexcept>
@@ -6,37 +6,17 @@
 #include <cronx/schedule.hpp>
 #include <cronx/time.hpp>
 
-#include "search/wall_clock.hpp"
+#include "search/clock_change.hpp"
 #include "zone/transition.hpp"
 
 namespace cronx {
 namespace {
 
-using std::chrono::local_seconds;
 using std::chrono::seconds;
 using std::chrono::sys_seconds;
 
-/// Like cron, take a jump this long for a correction, whose times are not made up.
-constexpr seconds correction = std::chrono::hours{3};
-
 /// No jump moves the clock further than this.
 constexpr seconds widest_jump = 2 * widest_offset;
-
-template <Direction direction>
-std::optional<sys_seconds> nearest_at_offset(const Fields& fields, sys_seconds from, seconds offset) {
-  const auto found =
-      WallClockSearch<direction>{fields}.nearest(local_seconds{from.time_since_epoch() + offset});
-  if (!found) return std::nullopt;
-  return sys_seconds{found->time_since_epoch() - offset};
-}
-
-/// Whether the jump that opens `period` passes over a time that is to run all the same.
-bool fires_at_jump(const Fields& fields, DstRule rule, const ZonePeriod& period) {
-  const seconds jump = period.jump_at_begin;
-  if (rule.gap == DstGap::skip || jump <= seconds{} || jump >= correction) return false;
-  const auto skipped = nearest_at_offset<Direction::forward>(fields, period.begin - jump, period.offset);
-  return skipped && *skipped < period.begin;
-}
 
 /// These two trim from a period the pass of a repeated hour that does not fire.
 sys_seconds firing_begin(DstRule rule, const ZonePeriod& period) {

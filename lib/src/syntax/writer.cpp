@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include <cronx/spelling.hpp>
 #include <cronx/time.hpp>
 
@@ -42,16 +44,7 @@ enum class Star { never, if_even, if_possible };
 std::string write_values(ValueSet values, ValueSet all, Star star) {
   const auto step = star == Star::never ? std::nullopt : star_step(values, all);
   const bool even = step && all.size() % *step == 0 && (values.size() > 2 || all.size() == 60);
-  return even || (step && star == Star::if_possible) ? starred(*step) : joined(members_of(values));
-}
-
-std::string write_dates(const DaysOfMonth& days) {
-  Members members = members_of(days.numbered);
-  const auto from_end = [](int offset) { return offset == 0 ? "L" : fmt::format("L-{}", offset); };
-  for (const int day : days.nearest_weekday) members.push_back(fmt::format("{}W", day));
-  for (const int offset : days.from_end) members.push_back(from_end(offset));
-  for (const int offset : days.nearest_weekday_from_end) members.push_back(from_end(offset) + "W");
-  return joined(members);
+  return even || (step && star == Star::if_possible) ? starred(*step) : write_list(values);
 }
 
 template <typename Name>
@@ -152,6 +145,28 @@ std::vector<Progression> progressions(const std::vector<int>& values) {
     begin = end;
   }
   return result;
+}
+
+bool keeps_gap(const Fields& fields, std::chrono::minutes gap) {
+  if (gap.count() == 0) return true;
+  const ValueSet hours = fields.hours;
+  const bool hours_touch = (hours.bits() & hours.bits() >> 1) != 0 || hours.contains(ValueSet{0, 23});
+  int previous = hours_touch ? fields.minutes.last() - 60 : -60;
+  for (const int minute : fields.minutes) {
+    if (minute - std::exchange(previous, minute) < gap.count()) return false;
+  }
+  return true;
+}
+
+std::string write_list(ValueSet values) { return joined(members_of(values)); }
+
+std::string write_dates(const DaysOfMonth& days) {
+  Members members = members_of(days.numbered);
+  const auto from_end = [](int offset) { return offset == 0 ? "L" : fmt::format("L-{}", offset); };
+  for (const int day : days.nearest_weekday) members.push_back(fmt::format("{}W", day));
+  for (const int offset : days.from_end) members.push_back(from_end(offset));
+  for (const int offset : days.nearest_weekday_from_end) members.push_back(from_end(offset) + "W");
+  return joined(members);
 }
 
 std::string write_weekday_names(const DaysOfWeek& weekdays) {

@@ -20,6 +20,13 @@ struct Written {
 /// `fields` must be simplified. Spells it as fixed-time or not, where the values leave a choice.
 Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& rules);
 
+/// Whether times are at least `gap` apart, for a gap of under an hour.
+bool keeps_gap(const Fields& fields, std::chrono::minutes gap);
+
+/// Such as `1-5,9`.
+std::string write_list(ValueSet values);
+/// Such as `1,15,L`.
+std::string write_dates(const DaysOfMonth& days);
 /// Such as `MON-FRI` or `TUE#2`, which every dialect reads alike.
 std::string write_weekday_names(const DaysOfWeek& weekdays);
 

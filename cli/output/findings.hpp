@@ -1,0 +1,27 @@
+#pragma once
+
+// Errors and warnings as text. None of these ends with a newline.
+
+#include <span>
+#include <string>
+#include <string_view>
+
+#include <cronx/finding.hpp>
+
+#include "output/style.hpp"
+
+namespace cronx::cli {
+
+/// `file:line:column: severity: message [code]`. With an empty `file`, from the severity on.
+std::string headline(const Finding& finding, std::string_view file, const Style& style);
+
+/// The headline, the line with a caret under the place, and the fix.
+std::string in_full(const Finding& finding, std::string_view file, const Style& style);
+
+/// The message, the text with a caret under the place, and the fix.
+std::string in_full(const ParseError& error, const Style& style);
+
+/// The first few errors of a file that cannot be used.
+std::string error_summary(std::span<const Finding> errors, std::string_view file);
+
+}  // namespace cronx::cli

@@ -1,0 +1,64 @@
+#include "output/help.hpp"
+
+#include <fmt/core.h>
+
+namespace cronx::cli {
+namespace {
+
+constexpr std::size_t page_width = 80;
+constexpr std::size_t help_column = 28;
+
+/// `label`, with `help` wrapped in a column beside it.
+std::string entry(std::string_view label, std::string_view help) {
+  const std::string indent = '\n' + std::string(help_column, ' ');
+  std::string text =
+      label.size() + 2 > help_column ? std::string{label} + indent : fmt::format("{:{}}", label, help_column);
+  while (help.size() > page_width - help_column) {
+    const std::size_t space = help.rfind(' ', page_width - help_column);
+    if (space == std::string_view::npos) break;
+    text.append(help.substr(0, space)).append(indent);
+    help.remove_prefix(space + 1);
+  }
+  return text.append(help) + '\n';
+}
+
+std::string entry(const Option& option) {
+  const std::string letter = option.letter == '\0' ? "   " : fmt::format("-{},", option.letter);
+  return entry(fmt::format("  {} --{}{}{}", letter, option.name, option.value_name.empty() ? "" : " ",
+                           option.value_name),
+               option.full_help());
+}
+
+}  // namespace
+
+std::string overview(std::span<const Command> commands) {
+  std::string text =
+      "Explain, preview, check and run cron schedules.\n\nUsage: cronx COMMAND [options]\n\nCommands:\n";
+  for (const Command& command : commands) text += fmt::format("  {:10}{}\n", command.name, command.summary);
+  return text + R"(
+cronx COMMAND --help describes one, man 5 cronx the syntax, and cronx --version
+this release.
+
+Examples:
+  cronx explain "*/10 * * * *"
+  cronx next "0 6 * * *" -n 5 --tz Asia/Kolkata
+  cronx run "0 6 * * *" -- ./cleanup.sh
+)";
+}
+
+std::string help_for(const Command& command) {
+  std::string text = fmt::format("{}.\n\n", command.summary);
+  for (const std::string_view& usage : command.usages) {
+    text += fmt::format("{} cronx {} {}\n", &usage == command.usages.data() ? "Usage:" : "      ",
+                        command.name, usage);
+  }
+  for (const OptionGroup& group : command.groups) {
+    text += fmt::format("\n{}:\n", group.title);
+    for (const Option& option : group.options) text += entry(option);
+  }
+  text += "\nExamples:\n";
+  for (const std::string_view example : command.examples) text += fmt::format("  {}\n", example);
+  return text;
+}
+
+}  // namespace cronx::cli
