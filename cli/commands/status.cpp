@@ -60,6 +60,10 @@ std::string stamp(std::optional<sys_seconds> time, const Zone& zone) {
   return time ? format_time(*time, zone) : std::string{};
 }
 
+std::string duration_of(const std::optional<RunResult>& result) {
+  return result ? format_duration(result->duration) : std::string{};
+}
+
 void print_json(Output& out, const JobReport& job, const Health& health) {
   out.line(json_object({{"type", std::string{"job"}},
                         {"job", job.name},
@@ -95,26 +99,29 @@ void print_plain(Output& out, const JobReport& job, const Health& health) {
   print_columns(out, "job",
                 {job.name, health.word, stamp(job.next, job.zone), job.definition.expression, health.reason});
   for (const auto& [run, state, result] : job.runs) {
-    print_columns(out, "run",
-                  {job.name, look_of(state).word, stamp(run.scheduled, job.zone),
-                   stamp(run.started, job.zone), run.host, result ? std::to_string(result->status) : "",
-                   result ? format_duration(result->duration) : ""});
+    print_columns(
+        out, "run",
+        {job.name, look_of(state).word, stamp(run.scheduled, job.zone), stamp(run.started, job.zone),
+         run.host, result ? std::to_string(result->status) : "", duration_of(result)});
   }
 }
 
 void print_human_runs(Output& out, const JobReport& job, sys_seconds now) {
   const Style& style = out.style();
   std::size_t host_width = 0;
-  for (const RunReport& report : job.runs)
+  std::size_t duration_width = 0;
+  for (const RunReport& report : job.runs) {
     host_width = std::max(host_width, printable(report.run.host).size());
+    duration_width = std::max(duration_width, duration_of(report.result).size());
+  }
   for (const auto& [run, state, result] : job.runs) {
     const Look look = look_of(state);
     const std::string outcome =
         result && state == State::failed ? fmt::format("exit {}", result->status) : std::string{look.word};
-    out.line(fmt::format("  {}  {}  {:<{}}  {:>8}  {}", style.paint(look.tone, fmt::format("{:<8}", outcome)),
-                         human_time(run.started, job.zone), printable(run.host), host_width,
-                         result ? format_duration(result->duration) : "",
-                         style.paint(Tone::dim, relative_time(run.started, now))));
+    out.line(
+        fmt::format("  {}  {}  {:<{}}  {:>{}}  {}", style.paint(look.tone, fmt::format("{:<8}", outcome)),
+                    human_time(run.started, job.zone), printable(run.host), host_width, duration_of(result),
+                    duration_width, style.paint(Tone::dim, relative_time(run.started, now))));
   }
 }
 
@@ -138,6 +145,11 @@ void print_human(Output& out, const JobReport& job, const Health& health, sys_se
 }
 
 [[noreturn]] void refuse_unknown(Store& store, const std::string& name, sys_seconds now) {
+  if (name.find("://") != std::string::npos) {  // It may hold a password, so it is not quoted.
+    throw Failure{fmt::format("there is no job of that name in {}\na store's URL goes after --store",
+                              store.description()),
+                  exit_answer_is_no};
+  }
   const std::vector<JobReport> jobs = store.reports(now);
   std::vector<std::string_view> names;
   names.reserve(jobs.size());
@@ -204,7 +216,7 @@ Command status_command() {
   return {.name = "status",
           .summary = "Report on the runs of locked jobs, as a health check",
           .usages = {"[NAME] [options]"},
-          .groups = {{"Options", {store_option, shown_zone_option, json_option, forget_option}}},
+          .groups = {{"Store", {store_option, forget_option}}, {"Output", {shown_zone_option, json_option}}},
           .examples = {"cronx status", "cronx status backup --store redis://cache:6379",
                        "cronx status old-job --forget"},
           .run = status};

@@ -118,6 +118,10 @@ TEST_CASE("an unknown name is unhealthy, and gets a hint") {
   CHECK(result.status == 1);
   CHECK(result.out == "");
   CHECK(contains(result.err, "did you mean \"backup\"?"));
+
+  const std::string misplaced = status(folder / "store", {"unix://:hunter2@" + folder / "socket"}).err;
+  CHECK(contains(misplaced, "goes after --store"));
+  CHECK_FALSE(contains(misplaced, "hunter2"));
 }
 
 TEST_CASE("a name cannot break a line or reach the terminal") {
