@@ -18,7 +18,7 @@ std::vector<Command> all_commands() {
 
       // convert_command(),
 
-      // run_command(),
+      run_command(),
 
       status_command(),
   };

@@ -5,8 +5,10 @@
 #include <cronx/agenda.hpp>
 #include <cronx/check.hpp>
 #include <cronx/crontab.hpp>
+#include <cronx/dispatcher.hpp>
 #include <cronx/english.hpp>
 #include <cronx/schedule.hpp>
+#include <cronx/scheduler.hpp>
 #include <cronx/spelling.hpp>
 #include <cronx/text.hpp>
 #include <cronx/time.hpp>

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <cronx/actions.hpp>
+
+#include "output/json.hpp"
+#include "output/style.hpp"
+#include "runner/job.hpp"
+#include "runner/outlet.hpp"
+
+namespace cronx::cli {
+
+struct LogOptions {
+  bool json = false;
+  bool quiet = false;
+  Style style{};
+};
+
+enum class Level { info, success, warning, failure };
+
+/// One line of the log. docs/running.md lists the events and their keys.
+struct Event {
+  std::string_view name;
+  Level level;
+  /// Empty when it is about the runner.
+  std::string job;
+  /// Safe to print.
+  std::string message;
+  std::vector<JsonMember> details{};
+};
+
+/// The runner's own events, for people or as JSON.
+class Log {
+public:
+  Log(Outlet& outlet, LogOptions options, Zone zone);
+
+  /// Dropped, and counted, if the reader is far behind.
+  void write(const Event& event);
+  /// For what is said at start, which is as long as the crontab and no longer.
+  void write_in_full(const Event& event) { emit(event, false); }
+  /// Tells how many were dropped, once there is room again.
+  void report_dropped();
+
+private:
+  void emit(const Event& event, bool limited);
+  std::string text_line(const Event& event, WallTime time) const;
+  std::string json_line(const Event& event, WallTime time) const;
+
+  Outlet& outlet_;
+  LogOptions options_;
+  Zone zone_;
+  bool terminal_;
+  std::int64_t dropped_ = 0;
+};
+
+}  // namespace cronx::cli

@@ -1,0 +1,100 @@
+// Several runners on one store. Each test is run against a directory and against Redis.
+
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <csignal>
+#include <deque>
+#include <random>
+#include <set>
+#include <thread>
+
+#include <cronx/time.hpp>
+
+#include "support/running.hpp"
+#include "support/shared_store.hpp"
+
+using namespace cronx::test;
+
+namespace {
+
+long unix_time(const std::string& text) { return cronx::parse_time(text, {}, {}).time_since_epoch().count(); }
+
+bool all_different(const std::vector<long>& times) {
+  return std::set(times.begin(), times.end()).size() == times.size();
+}
+
+Launch with_clock(const std::string& offset) {
+  return CRONX_CAN_FAKE_TIME ? Launch{.environment = faked_clock("FAKETIME=" + offset)} : Launch{};
+}
+
+}  // namespace
+
+TEST_CASE("eight runners with clocks up to 3 s apart run each time exactly once") {
+  for (const std::string& kind : SharedStore::kinds()) {
+    CAPTURE(kind);
+    const SharedStore store{kind};
+    std::deque<Running> runners;
+    for (const char* offset : {"+1.5", "+1.5", "+1.5", "+1.4", "+0.5", "+0", "-0.5", "-1.5"}) {
+      runners.emplace_back(store.folder, store.job({every_second}), with_clock(offset));
+    }
+    // Until the slowest has come to times that the fastest ran long before.
+    for (const Running& runner : runners) runner.await("schedule");
+    store.await_runs(8);
+    for (const Running& runner : runners) runner.signal(SIGTERM);
+
+    // On a loaded machine a run can outlast a second. The log then says so, and the time is accounted for.
+    std::set<long> overlapped;
+    std::size_t taken = 0;
+    for (Running& runner : runners) {
+      CHECK(runner.wait().status == 0);
+      for (const LogEvent& skip : runner.events("skip")) {
+        if (skip.at("reason") == "overlap") overlapped.insert(unix_time(skip.at("scheduled")));
+        if (skip.at("reason") == "taken") ++taken;
+      }
+    }
+    std::vector<long> runs = store.runs();
+    std::ranges::sort(runs);
+    CHECK(all_different(runs));
+    CHECK(taken >= 8);
+    // Before these, the slower runners had times that the faster ones had started too late for.
+    for (long time = runs[runs.size() - 4]; time <= runs.back(); ++time) {
+      CHECK((std::ranges::count(runs, time) == 1 || overlapped.contains(time)));
+    }
+  }
+}
+
+TEST_CASE("when runners are killed at random no time runs twice, and the schedule goes on") {
+  for (const std::string& kind : SharedStore::kinds()) {
+    CAPTURE(kind);
+    const SharedStore store{kind};
+    const auto arguments =
+        store.job({every_second, "--overlap", "allow", "--catch-up", "--jitter", "200ms"}, "sleep 0.2");
+    std::vector<std::optional<Running>> runners(4);
+    for (auto& runner : runners) runner.emplace(store.folder, arguments);
+    std::mt19937 random{6};
+    while (store.runs().size() < 4) {
+      std::this_thread::sleep_for(std::chrono::milliseconds{random() % 150});
+      std::optional<Running>& victim = runners[random() % runners.size()];
+      if (victim) victim->await("schedule");
+      victim.emplace(store.folder, arguments);
+    }
+    store.await_runs(1);
+    CHECK(all_different(store.runs()));
+  }
+}
+
+#if CRONX_CAN_FAKE_TIME
+TEST_CASE("a runner whose clock is a year ahead does not silence the others") {
+  for (const std::string& kind : SharedStore::kinds()) {
+    CAPTURE(kind);
+    const SharedStore store{kind};
+    Running ahead{store.folder, store.job({every_second}), with_clock("+365d")};
+    const long future = unix_time(ahead.await("end").at("scheduled"));
+    Running on_time{store.folder, store.job({every_second, "--max-runs", "2"})};
+    CHECK(on_time.wait().status == 0);
+    CHECK(unix_time(on_time.await("end", 2).at("scheduled")) < future - 300L * 86'400);
+    CHECK(ahead.finish().status == 0);
+  }
+}
+#endif

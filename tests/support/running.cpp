@@ -1,0 +1,78 @@
+#include "support/running.hpp"
+
+#include <csignal>
+#include <fstream>
+#include <nlohmann/json.hpp>
+#include <stdexcept>
+
+namespace cronx::test {
+namespace {
+
+std::vector<std::string> run_command(std::vector<std::string> arguments) {
+  arguments.insert(arguments.begin(), {"run", "--json"});
+  return cronx_command(std::move(arguments));
+}
+
+Launch in_folder(const TempDir& folder, Launch launch) {
+  launch.directory = folder.path();
+  launch.environment.insert(launch.environment.begin(),
+                            {"CRONX_STORE", "XDG_STATE_HOME=" + folder / "state"});
+  return launch;
+}
+
+}  // namespace
+
+std::vector<LogEvent> events_in(const std::string& log, std::string_view name) {
+  std::vector<LogEvent> events;
+  for (const std::string& line : lines_of(log.substr(0, log.rfind('\n') + 1))) {
+    // A runner that failed to start would otherwise be waited for until the test is timed out.
+    if (line.starts_with("cronx: ") || contains(line, "LD_PRELOAD")) throw std::runtime_error{line};
+    if (!line.starts_with('{')) continue;
+    const auto object = nlohmann::json::parse(line);
+    if (!name.empty() && object.at("event").get<std::string>() != name) continue;
+    LogEvent& event = events.emplace_back();
+    for (const auto& member : object.items()) {
+      event[member.key()] =
+          member.value().is_string() ? member.value().get<std::string>() : member.value().dump();
+    }
+  }
+  return events;
+}
+
+Running::Running(const TempDir& folder, std::vector<std::string> arguments, Launch launch)
+    : Process(run_command(std::move(arguments)), in_folder(folder, std::move(launch))) {}
+
+LogEvent Running::await(std::string_view name, std::size_t count) const {
+  wait_until([&] { return events(name).size() >= count; });
+  return events(name).at(count - 1);
+}
+
+Result Running::finish() {
+  signal(SIGTERM);
+  return wait();
+}
+
+void await_file(const TempDir& folder, std::string_view name) {
+  wait_until([&] { return std::filesystem::exists(folder / name); });
+}
+
+void release_hold(const TempDir& folder) {
+  await_file(folder, "held");
+  std::filesystem::remove(folder / "held");
+}
+
+bool exists(pid_t pid) { return kill(pid, 0) == 0; }
+
+long status_number(pid_t pid, std::string_view key) {
+  std::ifstream status{"/proc/" + std::to_string(pid) + "/status"};
+  for (std::string line; std::getline(status, line);) {
+    if (line.starts_with(key)) return std::stol(line.substr(key.size() + 1));
+  }
+  throw std::runtime_error{"no such status"};
+}
+
+std::vector<std::string> faked_clock(const std::string& setting) {
+  return {"LD_PRELOAD=/usr/$LIB/faketime/libfaketimeMT.so.1", "FAKETIME_DONT_FAKE_MONOTONIC=1", setting};
+}
+
+}  // namespace cronx::test

@@ -1,0 +1,57 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/process.hpp"
+
+// libfaketime and the sanitizers' run-time libraries both have to be loaded first.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define CRONX_CAN_FAKE_TIME 0
+#elif defined(__has_feature)
+#define CRONX_CAN_FAKE_TIME !(__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
+#else
+#define CRONX_CAN_FAKE_TIME 1
+#endif
+
+namespace cronx::test {
+
+inline constexpr const char* every_second = "* * * * * *";
+
+/// Shell text that creates the file `held`, and returns when that is removed. So it also ends with its test.
+inline constexpr const char* hold = "touch held; while [ -e held ]; do sleep 0.02; done";
+
+/// One line of `cronx run --json`. Values that are not strings are given as JSON text.
+using LogEvent = std::map<std::string, std::string>;
+
+/// The events of a log that are called `name`, or all of them.
+std::vector<LogEvent> events_in(const std::string& log, std::string_view name = {});
+
+/// `cronx run --json ARGUMENTS...`, started in a folder.
+class Running : public Process {
+public:
+  Running(const TempDir& folder, std::vector<std::string> arguments, Launch launch = {});
+
+  std::vector<LogEvent> events(std::string_view name = {}) const { return events_in(err(), name); }
+  /// Waits until there are `count` events called `name`, and returns the last of them.
+  LogEvent await(std::string_view name, std::size_t count = 1) const;
+  /// Waits for two more events called `name`.
+  void await_more(std::string_view name) const { await(name, events(name).size() + 2); }
+  /// Sends TERM and waits.
+  Result finish();
+};
+
+void await_file(const TempDir& folder, std::string_view name);
+/// Lets a job that is in `hold` go on.
+void release_hold(const TempDir& folder);
+/// Whether the process exists, even as a zombie.
+bool exists(pid_t pid);
+/// A line of /proc/PID/status, such as `Threads`.
+long status_number(pid_t pid, std::string_view key);
+
+/// The environment in which the wall clock follows a libfaketime setting, such as `FAKETIME=+3`.
+std::vector<std::string> faked_clock(const std::string& setting);
+
+}  // namespace cronx::test

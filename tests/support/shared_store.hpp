@@ -1,0 +1,51 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "support/process.hpp"
+#include "support/redis_server.hpp"
+
+namespace cronx::test {
+
+/// A folder for runners to work in, and a store for them to share.
+struct SharedStore {
+  /// `directory`, and `redis` if this build has it.
+  static std::vector<std::string> kinds() {
+#ifdef CRONX_HAS_REDIS
+    return {"directory", "redis"};
+#else
+    return {"directory"};
+#endif
+  }
+
+  explicit SharedStore(const std::string& kind) {
+    if (kind == "redis") redis.emplace();
+  }
+
+  std::string location() const { return redis ? redis->url() : folder / "store"; }
+
+  /// The arguments of a runner whose job, called `job`, adds its scheduled time to the file `runs`.
+  std::vector<std::string> job(std::vector<std::string> arguments, const std::string& then = "") const {
+    arguments.insert(arguments.end(), {"--store", location(), "--name", "job", "--", "sh", "-c",
+                                       "date -d \"$CRONX_SCHEDULED\" +%s >>runs; " + then});
+    return arguments;
+  }
+
+  std::vector<long> runs() const {
+    std::vector<long> times;
+    for (const std::string& line : lines_of(folder.read("runs"))) times.push_back(std::stol(line));
+    return times;
+  }
+
+  void await_runs(std::size_t more) const {
+    const std::size_t wanted = runs().size() + more;
+    wait_until([&] { return runs().size() >= wanted; });
+  }
+
+  TempDir folder;
+  std::optional<RedisServer> redis;
+};
+
+}  // namespace cronx::test
