@@ -6,15 +6,15 @@ namespace cronx::cli {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{
-      // explain_command(),
+      explain_command(),
 
       next_command(),
       prev_command(),
       check_command(),
 
-      // calendar_command(),
+      calendar_command(),
 
-      // make_command(),
+      make_command(),
 
       // convert_command(),
 

@@ -3,6 +3,7 @@
 // The whole library.
 
 #include <cronx/agenda.hpp>
+#include <cronx/calendar.hpp>
 #include <cronx/check.hpp>
 #include <cronx/crontab.hpp>
 #include <cronx/dispatcher.hpp>

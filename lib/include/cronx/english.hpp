@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -7,6 +8,9 @@
 #include <cronx/schedule.hpp>
 
 namespace cronx {
+
+/// The longest sentence of explain() fits.
+inline constexpr std::size_t max_phrase_bytes = 8192;
 
 struct ExplainOptions {
   /// Write 6:00 AM for 06:00.

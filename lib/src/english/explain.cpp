@@ -6,6 +6,7 @@
 
 #include "english/days.hpp"
 #include "english/wording.hpp"
+#include "search/month.hpp"
 #include "time/names.hpp"
 
 namespace cronx {
@@ -237,11 +238,9 @@ private:
     if (!days.numbered.empty()) {
       joiner.next();
       numbered_dates(days.is_plain() ? conjunction : ", ");
-    }
-    for (const int day : days.nearest_weekday) {
-      joiner.next();
-      out_ += day == 1 ? "the first weekday" : "the weekday nearest the ";
-      if (day != 1) append_ordinal(out_, day);
+      // "The 1st and the last weekday" would be two weekdays.
+      const bool before_weekday = !days.is_plain() && days.from_end.empty();
+      if (before_weekday && days.numbered.last() <= 5) out_ += " day";
     }
     if (last_few) {
       joiner.next();
@@ -251,6 +250,12 @@ private:
     for (const int offset : last_few ? ValueSet{} : days.from_end) {
       joiner.next();
       day_from_end(offset);
+    }
+    // These come last, or "nearest" would seem to cover the days after it.
+    for (const int day : days.nearest_weekday) {
+      joiner.next();
+      out_ += day == 1 ? "the first weekday" : "the weekday nearest the ";
+      if (day != 1) append_ordinal(out_, day);
     }
     for (const int offset : days.nearest_weekday_from_end) {
       joiner.next();

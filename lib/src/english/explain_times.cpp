@@ -5,22 +5,6 @@
 namespace cronx::english {
 namespace {
 
-/// The gap between evenly spaced values, or 0.
-int step_of(ValueSet set) {
-  if (set.size() < 2) return 0;
-  const int step = *++set.begin() - set.first();
-  return set == ValueSet::range(set.first(), set.last(), step) ? step : 0;
-}
-
-/// The same, but only if the gap from the last value round to the first is that long too.
-int cycle_of(ValueSet set, int field_size) {
-  const int step = step_of(set);
-  return step * set.size() == field_size ? step : 0;
-}
-
-/// The step that a bare "every 10 minutes" stands for, which starts at 0.
-int plain_cycle_of(ValueSet set) { return set.contains(0) ? cycle_of(set, 60) : 0; }
-
 bool is_odd_values(ValueSet set) { return set == (all_minutes & odd_numbers); }
 
 void append_period(std::string& out, long long seconds) {
@@ -55,6 +39,9 @@ public:
     const int count = seconds_.size() * minutes_.size() * hours_.size();
     if (count <= 3) return points();
     if (hours_ == all_hours) return nested();
+    // Four times are quicker read than worked out, unless they are the familiar `0 */6`.
+    if (count == 4 && once_an_hour() && step_of(hours_) > 1 && first_in(hours_.first()) != 0) return points();
+    if (once_an_hour() && daily_ && hours_.size() == 23) return all_hours_but_one();
     if (once_an_hour() && daily_ && cycle_of(hours_, 24) != 0) {
       every(step_of(hours_) * hour_seconds);
       out_ += ", starting at ";
@@ -132,6 +119,16 @@ private:
     return TimeWording::points;
   }
 
+  /// At :47 of every hour except 08:47
+  TimeWording all_hours_but_one() {
+    const int left_out = (all_hours - hours_).first();
+    hours_ = all_hours;
+    nested();
+    out_ += out_.ends_with("the hour") ? ", except " : " except ";
+    clock(first_in(left_out));
+    return TimeWording::cycle;
+  }
+
   /// The seconds between the times within an hour, if they are evenly spaced, or 0.
   int gap_within_hour() const {
     if (once_an_hour()) return hour_seconds;
@@ -180,11 +177,11 @@ private:
     if (const Run run = hour_run(); run.length > 1) {
       if (names_minutes) out_ += " of every hour";
       window({run.first, run.last});
-    } else {
-      out_ += names_minutes ? " of " : " during ";
-      hour_list();
+      return TimeWording::window;
     }
-    return TimeWording::window;
+    out_ += names_minutes ? " of " : " during ";
+    hour_list();
+    return TimeWording::cycle;
   }
 
   /// The forms that suit only a schedule that fires in every hour.
@@ -199,13 +196,13 @@ private:
       }
       append_count(out_, seconds_.first(), "second");
       out_ += " past every hour";
-    } else if (!on_the_minute() && plain_cycle_of(minutes_) != 0) {
+    } else if (!on_the_minute() && plain_cycle_of(minutes_, 60) != 0) {
       every(cycle * 60);
       out_ += ", at ";
       append_count(out_, seconds_.first(), "second");
       out_ += " past the minute";
-    } else if (on_the_minute() && daily_ && minutes_ == ValueSet{0}) {
-      out_ += "Every hour, on the hour";
+    } else if (on_the_minute() && minutes_ == ValueSet{0}) {
+      out_ += daily_ ? "Every hour, on the hour" : "Every hour at :00";
     } else if (on_the_minute() && daily_ && cycle > 2 && minutes_.size() > 4 && !minutes_.contains(0)) {
       every(cycle * 60);
       out_ += ", starting at ";
@@ -243,7 +240,7 @@ private:
     }
     if (repeats && minutes_ == all_minutes) return false;
     out_ += repeats ? " during " : " of ";
-    const int cycle = plain_cycle_of(minutes_);
+    const int cycle = plain_cycle_of(minutes_, 60);
     if (cycle == 1) {
       out_ += "every minute";
     } else if (cycle == 2 || is_odd_values(minutes_)) {
@@ -262,7 +259,7 @@ private:
 
   /// Every 10 minutes; Every odd second. False, with nothing written, for any other set.
   bool cycle_words(ValueSet set, int unit) {
-    if (const int cycle = plain_cycle_of(set); cycle != 0) {
+    if (const int cycle = plain_cycle_of(set, 60); cycle != 0) {
       every(cycle * unit);
       return true;
     }

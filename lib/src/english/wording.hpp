@@ -53,6 +53,24 @@ inline Run as_run(ValueSet set, ValueSet whole) {
   return {};
 }
 
+/// The gap between evenly spaced values, or 0.
+inline int step_of(ValueSet set) {
+  if (set.size() < 2) return 0;
+  const int step = *++set.begin() - set.first();
+  return set == ValueSet::range(set.first(), set.last(), step) ? step : 0;
+}
+
+/// The same, but only if the gap from the last value round to the first is that long too.
+inline int cycle_of(ValueSet set, int field_size) {
+  const int step = step_of(set);
+  return step * set.size() == field_size ? step : 0;
+}
+
+/// The step that a bare "every 10 minutes" stands for, which starts at 0.
+inline int plain_cycle_of(ValueSet set, int field_size) {
+  return set.contains(0) ? cycle_of(set, field_size) : 0;
+}
+
 inline void append_number(std::string& out, long long number) {
   std::array<char, 20> digits;
   const char* end = std::to_chars(digits.data(), digits.data() + digits.size(), number).ptr;

@@ -1,0 +1,163 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include <cronx/check.hpp>
+#include <cronx/english.hpp>
+#include <cronx/spelling.hpp>
+#include <cronx/text.hpp>
+
+#include "commands/commands.hpp"
+#include "input.hpp"
+#include "options.hpp"
+#include "output/findings.hpp"
+#include "output/human_time.hpp"
+#include "output/json.hpp"
+#include "output/output.hpp"
+
+namespace cronx::cli {
+namespace {
+
+constexpr Option twelve_hour_option{"12h", "", "Write 6:00 AM for 06:00"};
+constexpr Option verbose_option{"verbose", "", "Add each field's meaning, the next time and any warnings",
+                                'v'};
+
+/// One long field or sentence must not push the others off the screen.
+constexpr std::size_t widest_field = 24;
+constexpr std::size_t widest_sentence = 60;
+
+class Explainer {
+public:
+  Explainer(const Source& source, const Arguments& arguments)
+      : source_(source),
+        arguments_(arguments),
+        input_(source, arguments),
+        output_(arguments),
+        options_{arguments.has(twelve_hour_option)} {}
+
+  void print() {
+    if (arguments_.has(json_option)) {
+      for (const Job& job : input_.jobs()) print_json(job);
+    } else if (output_.is_terminal() || arguments_.has(verbose_option)) {
+      input_.is_crontab() ? print_crontab() : print_expression(input_.jobs().front());
+    } else {
+      for (const Job& job : input_.jobs()) print_plain(job);
+    }
+    output_.flush();
+    if (input_.jobs().empty()) tell(printable(input_.name()) + " has no jobs");
+  }
+
+private:
+  std::string sentence(const Job& job) const { return explain(job.schedule, options_); }
+
+  void print_json(const Job& job) {
+    std::vector<JsonMember> members{{"expression", job.expression}, {"description", sentence(job)}};
+    if (input_.is_crontab()) {
+      members.push_back({"line", static_cast<std::int64_t>(job.line)});
+      members.push_back({"command", job.command});
+    }
+    output_.line(json_object(members));
+  }
+
+  void print_plain(const Job& job) {
+    output_.line(job.command.empty() ? sentence(job)
+                                     : fmt::format("{}\t{}\t{}", job.line, sentence(job), job.command));
+  }
+
+  /// Warnings, and the errors of schedules that can be read but never fire.
+  std::vector<Finding> findings() const {
+    const CheckOptions options{crontab_options(source_, arguments_), zone_for(source_, arguments_), now_};
+    std::vector<Finding> found = source_.kind == Source::Kind::expression
+                                     ? check(source_.text, options)
+                                     : check_crontab(source_.text, options);
+    std::erase_if(found, [](const Finding& finding) { return finding.severity == Severity::note; });
+    return found;
+  }
+
+  void print_expression(const Job& job) {
+    const std::vector<Finding> found = findings();
+    output_.line(output_.style().paint(Tone::bold, sentence(job)));
+    if (print_fields(job, "\n")) output_.line();
+    print_next(job);
+    for (const Finding& finding : found) output_.line('\n' + in_full(finding, "", output_.style()));
+  }
+
+  void print_crontab() {
+    const std::vector<Finding> found = findings();
+    const Style& style = output_.style();
+    const bool verbose = arguments_.has(verbose_option);
+    std::size_t width = 0;
+    for (const Job& job : input_.jobs()) {
+      if (const std::size_t length = sentence(job).size(); length <= widest_sentence)
+        width = std::max(width, length);
+    }
+    for (const Job& job : input_.jobs()) {
+      if (verbose && &job != &input_.jobs().front()) output_.line();
+      const std::size_t digits = std::to_string(input_.jobs().back().line).size();
+      output_.line(fmt::format(
+          "{}  {}  {}", style.paint(Tone::dim, fmt::format("{:{}}", job.line, digits)),
+          style.paint(Tone::bold,
+                      fmt::format("{:{}}", sentence(job), verbose ? 1 : std::max<std::size_t>(width, 1))),
+          printable(job.command.empty() ? job.expression : job.command)));
+      if (verbose) print_fields(job, "");
+      print_next(job, digits + 2);
+    }
+    for (const Finding& finding : found) output_.line('\n' + in_full(finding, input_.name(), style));
+  }
+
+  /// Returns whether the expression has fields. `lead` goes before the first.
+  bool print_fields(const Job& job, std::string_view lead) {
+    const std::vector<WrittenField> fields = written_fields(job.expression, job.schedule.dialect());
+    std::size_t width = 1;
+    for (const WrittenField& field : fields)
+      width = std::max(width, std::min(field.span.length, widest_field));
+    for (const WrittenField& field : fields) {
+      const std::string written = fmt::format("{:{}}", printable(field.span.in(job.expression)), width);
+      output_.line(fmt::format("{}  {}  {}  {}", std::exchange(lead, {}),
+                               output_.style().paint(Tone::dim, fmt::format("{:12}", name_of(field.field))),
+                               output_.style().paint(Tone::cyan, written),
+                               explain_field(job.schedule.fields(), field.field, options_)));
+    }
+    return !fields.empty();
+  }
+
+  void print_next(const Job& job, std::size_t indent = 2) {
+    if (job.schedule.kind() == Schedule::Kind::reboot) return;
+    const auto time = job.schedule.next(now_, input_.zone_of(job));
+    const std::string when =
+        time ? fmt::format("{}, {}", human_time(*time, input_.shown_zone(job)), relative_time(*time, now_))
+             : "never";
+    output_.line(std::string(indent, ' ') + output_.style().paint(Tone::dim, "next: " + when));
+  }
+
+  const Source& source_;
+  const Arguments& arguments_;
+  Input input_;
+  Output output_;
+  ExplainOptions options_;
+  std::chrono::sys_seconds now_ = current_time();
+};
+
+int run_explain(const Arguments& arguments) {
+  given_zone(arguments);  // A bad zone is reported before any wait for input.
+  const Source source = find_source(arguments);
+  Explainer{source, arguments}.print();
+  return exit_done;
+}
+
+}  // namespace
+
+Command explain_command() {
+  return {.name = "explain",
+          .summary = "Say a schedule in English",
+          .usages = {"[EXPR | -f FILE] [options]"},
+          .groups = {input_options(),
+                     zone_options(),
+                     {"Output", {twelve_hour_option, verbose_option, json_option}}},
+          .examples = {R"(cronx explain "*/15 9-17 * * 1-5")",
+                       R"(cronx explain "0 18 LW * *" --12h --verbose)", "cronx explain -f /etc/crontab"},
+          .run = run_explain};
+}
+
+}  // namespace cronx::cli

@@ -1,0 +1,150 @@
+// The proof that sentences are true and complete: make reads each one back to the same times.
+
+#include <doctest/doctest.h>
+
+#include <random>
+
+#include <cronx/english.hpp>
+
+using cronx::Fields;
+using cronx::Schedule;
+using cronx::ValueSet;
+
+namespace {
+
+class RandomExpressions {
+public:
+  explicit RandomExpressions(unsigned seed) : engine_(seed) {}
+
+  std::string next() {
+    std::string text = one_in(3) ? field(0, 59) : "0";
+    text += ' ' + field(0, 59);
+    text += ' ' + field(0, 23);
+    text += ' ' + (one_in(2) ? "*" : one_in(2) ? field(1, 31) : list([&] { return date(); }));
+    text += ' ' + (one_in(2) ? "*" : field(1, 12));
+    const std::string weekdays = one_in(2) ? "*" : one_in(2) ? field(0, 6) : list([&] { return weekday(); });
+    text += (weekdays[0] != '*' && one_in(3) ? " +" : " ") + weekdays;
+    if (one_in(6)) text += ' ' + list([&] { return years(); });
+    return one_in(20) ? "CRON_TZ=Asia/Kolkata " + text : text;
+  }
+
+  int between(int least, int most) { return least + static_cast<int>(engine_() % (most - least + 1)); }
+
+private:
+  bool one_in(int n) { return between(1, n) == 1; }
+  std::string number(int least, int most) { return std::to_string(between(least, most)); }
+
+  template <class Item>
+  std::string list(Item item) {
+    std::string text = item();
+    for (int more = one_in(2) ? 0 : between(1, one_in(8) ? 20 : 3); more > 0; --more) text += ',' + item();
+    return text;
+  }
+
+  std::string field(int least, int most) {
+    if (one_in(5)) return "*";
+    if (one_in(5)) return "*/" + number(2, most / 2);
+    return list([&] {
+      std::string item = number(least, most);
+      if (one_in(2)) return item;
+      if (one_in(4)) return item + '/' + number(1, most / 2);
+      item += '-' + number(least, most);
+      return one_in(2) ? item : item + '/' + number(2, most / 3);
+    });
+  }
+
+  std::string date() {
+    const std::string day = one_in(2)   ? number(1, one_in(2) ? 5 : 31)
+                            : one_in(2) ? "L"
+                                        : "L-" + number(1, one_in(2) ? 3 : 30);
+    return one_in(3) ? day + 'W' : day;
+  }
+
+  std::string weekday() {
+    const std::string day = number(0, 7);
+    return one_in(3) ? day : one_in(3) ? day + 'L' : day + '#' + number(1, 5);
+  }
+
+  std::string years() {
+    const int first = between(2020, 2040);
+    if (one_in(2)) return std::to_string(first);
+    return std::to_string(first) + (one_in(3) ? '/' + number(1, 9) : '-' + number(first, 2045));
+  }
+
+  std::mt19937 engine_;
+};
+
+/// The days that fire in every month of every shape.
+std::vector<ValueSet> days_of(const Fields& fields) {
+  std::vector<ValueSet> days;
+  for (int month = 1; month <= 12; ++month) {
+    const int longest = month == 2 ? 29 : ValueSet{4, 6, 9, 11}.contains(month) ? 30 : 31;
+    for (int length = month == 2 ? 28 : longest; length <= longest; ++length)
+      for (int first = 0; first < 7; ++first)
+        days.push_back(fields.months.contains(month) ? fields.days_in({length, first}) : ValueSet{});
+  }
+  return days;
+}
+
+bool same_times(const Schedule& a, const Schedule& b) {
+  const Fields& x = a.fields();
+  const Fields& y = b.fields();
+  return x.seconds == y.seconds && x.minutes == y.minutes && x.hours == y.hours && x.years == y.years &&
+         days_of(x) == days_of(y) && a.own_zone() == b.own_zone();
+}
+
+void check_round_trip(const std::string& expression, bool twelve_hour) {
+  const Schedule schedule = Schedule::parse(expression);
+  const std::string sentence = cronx::explain(schedule, {.twelve_hour = twelve_hour});
+  CAPTURE(expression);
+  CAPTURE(sentence);
+  CHECK(sentence.starts_with("Never") == !schedule.next({}, cronx::Zone::utc()));
+  if (sentence.starts_with("Never")) return;
+  std::vector<std::string> made;
+  CHECK_NOTHROW(made = cronx::make(sentence));
+  if (made.empty()) return;
+  CAPTURE(made[0]);
+  CHECK(made.size() == 1);
+  CHECK(same_times(Schedule::parse(made[0]), schedule));
+}
+
+}  // namespace
+
+TEST_CASE("random expressions") {
+  RandomExpressions expressions{1};
+  for (int i = 0; i < 4000; ++i) check_round_trip(expressions.next(), i % 2 == 1);
+}
+
+TEST_CASE("the longest sentence fits in a phrase") {
+  std::string sixtieths = "0";
+  for (int value = 1; value < 60; ++value)
+    if (value % 3 != 2) sixtieths += ',' + std::to_string(value);
+  std::string dates = "1,2,4,5,7,8,10,11,13,14,16,17,19,20,22,23,25,26,28,29,31,31W,LW";
+  for (int day = 1; day <= 30; ++day)
+    for (const char* form : {",L-", ","}) dates += form + std::to_string(day) + "W,L-" + std::to_string(day);
+  std::string weekdays = "+0L";
+  for (int day = 0; day < 7; ++day)
+    for (const char* week : {"#2", "#3", "#4", "#5", "L"}) weekdays += ',' + std::to_string(day) + week;
+  check_round_trip(
+      sixtieths + ' ' + sixtieths + " 0/3,1/3 " + dates + " 1/3,2/3 " + weekdays + " 1970/3,1971/3", true);
+}
+
+TEST_CASE("random intervals") {
+  RandomExpressions random{2};
+  for (int i = 0; i < 600; ++i) {
+    const int unit = std::array{1, 60, 3600, 86400}[i % 4];
+    const Schedule schedule =
+        Schedule::every(std::chrono::seconds{1LL * unit * random.between(1, i % 3 == 0 ? 9000 : 60)});
+    const std::string sentence = cronx::explain(schedule);
+    CAPTURE(sentence);
+    std::vector<Schedule> made;
+    for (const std::string& expression : cronx::make(sentence)) made.push_back(Schedule::parse(expression));
+    std::chrono::sys_seconds time{std::chrono::seconds{1'800'000'000}};
+    for (int step = 0; step < 70; ++step) {
+      auto earliest = std::chrono::sys_seconds::max();
+      for (const Schedule& part : made) earliest = std::min(earliest, part.next(time, {}).value());
+      time = schedule.next(time, {}).value();
+      REQUIRE(earliest == time);
+    }
+  }
+}

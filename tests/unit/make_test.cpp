@@ -1,0 +1,211 @@
+#include <doctest/doctest.h>
+
+#include <random>
+#include <set>
+
+#include <cronx/english.hpp>
+
+namespace {
+
+struct Row {
+  std::string phrase;
+  std::string expected;
+};
+
+/// The expressions, or the message and its fix.
+std::string outcome(const std::string& phrase) {
+  try {
+    std::string joined;
+    for (const std::string& expression : cronx::make(phrase))
+      joined += (joined.empty() ? "" : " | ") + expression;
+    return joined;
+  } catch (const cronx::ParseError& error) {
+    return error.what() + (error.fix().empty() ? "" : " => " + error.fix());
+  }
+}
+
+void check_rows(std::initializer_list<Row> rows) {
+  for (const Row& row : rows) {
+    CAPTURE(row.phrase);
+    CHECK(outcome(row.phrase) == row.expected);
+  }
+}
+
+}  // namespace
+
+TEST_CASE("times of day") {
+  check_rows({
+      {"every weekday at 9:30am", "30 9 * * 1-5"},
+      {"AT 9.30 P.M. DAILY.", "30 21 * * *"},
+      {"at noon", "0 12 * * *"},
+      {"at 12am", "0 0 * * *"},
+      {"at 12 pm", "0 12 * * *"},
+      {"at 1730", "30 17 * * *"},
+      {"at quarter to 6pm", "45 17 * * *"},
+      {"at half past nine", "30 9 * * *"},
+      {"at 7 in the evening", "0 19 * * *"},
+      {"every night at 2", "0 2 * * *"},
+      {"at 23:59:59", "59 59 23 * * *"},
+      {"at 9 and 17", "0 9,17 * * *"},
+      {"at 9:00 and 17:30", "0 9 * * * | 30 17 * * *"},
+  });
+}
+
+TEST_CASE("periods and windows") {
+  check_rows({
+      {"every 5 mins", "*/5 * * * *"},
+      {"every twenty seconds", "*/20 * * * * *"},
+      {"every half hour", "*/30 * * * *"},
+      {"every other hour", "0 */2 * * *"},
+      {"every odd minute", "1-59/2 * * * *"},
+      {"4 times an hour", "*/15 * * * *"},
+      {"every hour at :15", "15 * * * *"},
+      {"every 10 minutes starting at :05", "5-55/10 * * * *"},
+      {"every hour between 9am and 5pm", "0 9-17 * * *"},
+      {"hourly 1-5pm", "0 13-17 * * *"},
+      {"every 15 minutes between 9am and 5pm", "*/15 9-16 * * * | 0 17 * * *"},
+      {"every 15 minutes before noon", "*/15 0-11 * * *"},
+      {"every hour from 10pm to 2am", "0 0-2,22,23 * * *"},
+  });
+}
+
+TEST_CASE("@every only where fields cannot say it in a few lines") {
+  check_rows({
+      {"every 90 minutes", "0 */3 * * * | 30 1-22/3 * * *"},
+      {"every 24 hours", "0 0 * * *"},
+      {"every 7 minutes", "@every 7m"},
+      {"every 5 hours", "@every 5h"},
+      {"every 27 seconds", "@every 27s"},
+      {"every 2 days", "@every 2d"},
+  });
+}
+
+TEST_CASE("days, months and years") {
+  check_rows({
+      {"weekly", "0 0 * * 0"},
+      {"quarterly", "0 0 1 */3 *"},
+      {"weekends at 10", "0 10 * * 0,6"},
+      {"at 8 on mon/wed/fri", "0 8 * * 1,3,5"},
+      {"last Friday of the month at 6pm", "0 18 * * 5L"},
+      {"first and third Tuesday of every month", "0 0 * * 2#1,2#3"},
+      {"on the twenty-second", "0 0 22 * *"},
+      {"last day of the quarter", "0 0 L 3-12/3 *"},
+      {"the 15th and the last business day of the month", "0 0 15,LW * *"},
+      {"Friday the 13th", "0 0 13 * +5"},
+      {"on the 1st and on Mondays", "0 0 1 * 1"},
+      {"January 1 and July 4 at noon", "0 12 1 1 * | 0 12 4 7 *"},
+      {"on 2030-03-14 at 9am", "0 0 9 14 3 * 2030"},
+      {"daily at 6 in Asia/Kolkata", "CRON_TZ=Asia/Kolkata 0 6 * * *"},
+      {"at startup", "@reboot"},
+  });
+}
+
+TEST_CASE("exceptions and several rules") {
+  check_rows({
+      {"every day except Sunday at 9", "0 9 * * 1-6"},
+      {"every hour except at 3am", "0 0-2,4-23 * * *"},
+      {"daily except December 25", "0 0 * 1-11 * | 0 0 1-24,26-31 12 *"},
+      {"weekdays at 9am and weekends at 11am", "0 9 * * 1-5 | 0 11 * * 0,6"},
+      {"every hour on weekdays and at noon on Fridays", "0 * * * 1-5"},
+  });
+}
+
+TEST_CASE("refusals") {
+  check_rows({
+      {"", "the phrase is empty; try \"every weekday at 9:30am\""},
+      {std::string(9000, ' '), "the phrase is longer than the limit of 8 KiB"},
+      {"every wendesday", "unknown word \"wendesday\" => every wednesday"},
+      {"every day at", "something must follow \"at\""},
+      {"at 25:00", "\"25:00\" is not a time of day"},
+      {"at 13pm", "\"13pm\" is not a time of day"},
+      {"on February 30", "this never happens: February has no 30th"},
+      {"every hour from 9 to 5", "\"from 9 to 5\" needs am or pm"},
+      {"at 3 and 5pm", "\"3\" needs am or pm"},
+      {"every 5 minutes at 9am", "\"at 9am\" does not go with \"every 5 minutes\""},
+      {"three times a day at 9 and 17", "\"three times a day\" does not agree with the times that are given"},
+      {"every other Tuesday",
+       "cron cannot express \"every other Tuesday\", because it does not count from one run to the next; "
+       "name "
+       "days of the month, such as \"the first and third Tuesday\""},
+      {"every second Tuesday",
+       "cron cannot count weeks, so \"every second Tuesday\" must be counted within the month => every "
+       "second "
+       "Tuesday of the month"},
+      {"every 5 months",
+       "cron cannot express \"every 5 months\", because it starts afresh each January; name the months or "
+       "the years"},
+      {"daily except Sundays in March",
+       "\"in March\" may or may not belong to the exception; put the exception last"},
+  });
+}
+
+TEST_CASE("an error points at its word") {
+  try {
+    cronx::make("every day at 9 please");
+    FAIL("accepted");
+  } catch (const cronx::ParseError& error) {
+    CHECK(error.span().in(error.text()) == "please");
+  }
+}
+
+TEST_CASE("any jumble of clauses is refused, or gives expressions that never fire together") {
+  const std::vector<std::string> pieces{"every",
+                                        "every 15 minutes",
+                                        "every hour",
+                                        "every 90 minutes",
+                                        "daily",
+                                        "monthly",
+                                        "twice a day",
+                                        "at 9am",
+                                        "at 9:30",
+                                        "at :30",
+                                        "from 9am to 5pm",
+                                        "from 10pm to 2am",
+                                        "on Mondays",
+                                        "weekdays",
+                                        "on the 1st",
+                                        "the last Friday",
+                                        "in March",
+                                        "of the quarter",
+                                        "March 1",
+                                        "and",
+                                        "and",
+                                        "and",
+                                        ",",
+                                        "except",
+                                        "to",
+                                        "5",
+                                        "second",
+                                        "last",
+                                        "the",
+                                        "...",
+                                        "2028",
+                                        "every night",
+                                        "only when it is",
+                                        "half past",
+                                        "-"};
+  std::mt19937 random{3};
+  int accepted = 0;
+  for (int round = 0; round < 6000; ++round) {
+    std::string phrase;
+    for (auto length = 1 + random() % 6; length > 0; --length)
+      phrase += pieces[random() % pieces.size()] + ' ';
+    CAPTURE(phrase);
+    try {
+      const std::vector<std::string> expressions = cronx::make(phrase);
+      std::set<std::chrono::sys_seconds> seen;
+      for (const std::string& expression : expressions) {
+        const cronx::Schedule schedule = cronx::Schedule::parse(expression);
+        std::optional<std::chrono::sys_seconds> time = schedule.next({}, {});
+        REQUIRE(time);
+        for (int step = 0; step < 50 && time; ++step, time = schedule.next(*time, {}))
+          CHECK(seen.insert(*time).second);
+      }
+      ++accepted;
+    } catch (const cronx::ParseError& error) {
+      CHECK(error.text() == phrase);
+      CHECK(error.span().end() <= phrase.size());
+    }
+  }
+  CHECK(accepted > 500);
+}
