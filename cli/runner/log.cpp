@@ -54,7 +54,10 @@ void Log::emit(const Event& event, bool limited) {
 
 std::string Log::text_line(const Event& event, WallTime time) const {
   std::string clock = format_time(std::chrono::floor<std::chrono::seconds>(time), zone_);
-  if (terminal_) clock = clock.substr(0, clock_length).replace(clock.find('T'), 1, " ");
+  if (terminal_) {
+    clock.resize(clock_length);
+    clock[clock.find('T')] = ' ';
+  }
   const Style& style = options_.style;
   return fmt::format(
       "{} {} {}{}", style.paint(Tone::dim, clock),

@@ -139,7 +139,11 @@ bool Runner::done() {
 
   const SteadyTime now = dispatcher_.now().steady;
   if (std::exchange(bytes_written_, written) != written || !patience_ends_) patience_ends_ = now + patience;
-  return *patience_ends_ <= now;
+  if (now < *patience_ends_) return false;
+  if (backlog > 0)
+    report_error("", fmt::format("{} of output were lost, because nothing read them",
+                                 counted(static_cast<std::int64_t>(backlog), "byte")));
+  return true;
 }
 
 void Runner::wind_up() {
