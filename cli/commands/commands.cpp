@@ -16,7 +16,8 @@ std::vector<Command> all_commands() {
 
       make_command(),
 
-      // convert_command(),
+      convert_command(),
+      diff_command(),
 
       run_command(),
 

@@ -28,6 +28,8 @@ struct DaysOfMonth {
   ValueSet from_end{};                  ///< `L` is 0, `L-3` is 3
   ValueSet nearest_weekday{};           ///< `15W` is 15
   ValueSet nearest_weekday_from_end{};  ///< `LW` is 0, `L-3W` is 3
+  /// As in Spring, `31W` has no day when the 31st is a Sunday and ends its month.
+  bool skips_final_sunday = false;
 
   bool is_every_day() const { return numbered == all_days; }
   /// Whether it needs neither `L` nor `W`.

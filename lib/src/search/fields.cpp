@@ -22,7 +22,8 @@ ValueSet days_named(const DaysOfMonth& field, MonthShape shape) {
     days.insert(nearest_weekday(shape.length - offset, shape));
   }
   for (const int day : (field.nearest_weekday & ValueSet::range(1, shape.length))) {
-    days.insert(nearest_weekday(day, shape));
+    const int nearest = nearest_weekday(day, shape);
+    if (!field.skips_final_sunday || nearest != day - 2) days.insert(nearest);
   }
   return days;
 }

@@ -72,14 +72,14 @@ bool beats_evenly(ValueSet values, int cycle) {
 
 bool in_range(const Fields& fields) {
   const auto fills = [](ValueSet values, ValueSet all) { return !values.empty() && all.contains(values); };
-  const auto& [numbered, from_end, nearest, nearest_from_end] = fields.days;
-  const ValueSet offsets = from_end | nearest_from_end;
+  const ValueSet dates = fields.days.numbered | fields.days.nearest_weekday;
+  const ValueSet offsets = fields.days.from_end | fields.days.nearest_weekday_from_end;
   ValueSet weekdays = fields.weekdays.every | fields.weekdays.last;
   for (const ValueSet nth : fields.weekdays.nth) weekdays |= nth;
   return fills(fields.seconds, all_seconds) && fills(fields.minutes, all_minutes) &&
          fills(fields.hours, all_hours) && fills(fields.months, all_months) &&
-         fills(weekdays, all_weekdays) && all_days.contains(numbered | nearest) &&
-         ValueSet::range(0, 30).contains(offsets) && !(numbered | nearest | offsets).empty();
+         fills(weekdays, all_weekdays) && all_days.contains(dates) &&
+         ValueSet::range(0, 30).contains(offsets) && !(dates | offsets).empty();
 }
 
 }  // namespace

@@ -18,24 +18,25 @@ enum class Feature {
   zone_prefix,  // CRON_TZ=Zone
   wrapper,      // cron(...)
   // Within a field
-  full_names,         // MONDAY
-  open_step,          // 5/20
-  bare_step,          // /20
-  large_step,         // */90
-  wrapping_range,     // 22-2
-  name_drops_step,    // MON/2 is read as MON
-  hash,               // H and ~
-  question_in_days,   // ? as a whole day field
-  question_anywhere,  // ? wherever * may stand
-  last_and_nearest,   // L, 15W and LW; 5L and MON#2
-  from_end,           // L-3
-  zero_from_end,      // L-0
-  nearest_from_end,   // L-3W
-  listed_dates,       // 1,L
-  listed_weekdays,    // MON#1,MON#3
-  hash_last,          // FRI#L
-  bare_last_weekday,  // L is Saturday
-  both_days_plus,     // +FRI
+  full_names,            // MONDAY
+  open_step,             // 5/20
+  bare_step,             // /20
+  large_step,            // */90
+  wrapping_range,        // 22-2
+  name_drops_step,       // MON/2 is read as MON
+  hash,                  // H and ~
+  question_in_days,      // ? as a whole day field
+  question_anywhere,     // ? wherever * may stand
+  last_and_nearest,      // L, 15W and LW; 5L and MON#2
+  final_sunday_skipped,  // 31W has no day when the 31st is a Sunday
+  from_end,              // L-3
+  zero_from_end,         // L-0
+  nearest_from_end,      // L-3W
+  listed_dates,          // 1,L
+  listed_weekdays,       // MON#1,MON#3
+  hash_last,             // FRI#L
+  bare_last_weekday,     // L is Saturday
+  both_days_plus,        // +FRI
   // Words
   words,  // @daily
   words_in_any_case,

@@ -210,6 +210,7 @@ private:
     if (scanner_.done()) return add_member(begin, first, 0, no_step, false);
     if (field != Field::year && scanner_.take('~')) return tilde(begin, first, true);
     if (field == Field::day_of_month && scanner_.take_letter('W')) {
+      context_.fields.days.skips_final_sunday |= first >= 28 && has(Feature::final_sunday_skipped);
       return special(begin, context_.fields.days.nearest_weekday, first);
     }
     if (field == Field::day_of_week && scanner_.take_letter('L')) {

@@ -177,6 +177,11 @@ Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& 
   if (const auto feature = missing_feature(fields, rules)) return {.lacking = describe(*feature)};
   const std::vector<int> years = fields.years.listed();
   if (!years.empty() && years.back() > rules.last_year) return {.lacking = "years that late"};
+  const bool may_end_month = !(fields.days.nearest_weekday & ValueSet::range(28, 31)).empty();
+  if (may_end_month && fields.days.skips_final_sunday != rules.has(Feature::final_sunday_skipped)) {
+    return {.lacking = "W that treats a Sunday at the end of a month that way"};
+  }
+  if (!keeps_gap(fields, rules.shortest_gap)) return {.lacking = "runs that close together"};
   const auto days = write_days(fields, rules);
   if (!days && fields.day_rule == DayRule::both) return {.lacking = describe(Feature::both_days_plus)};
   if (!days) return {.lacking = "way to ask for either a date or a weekday"};

@@ -1,0 +1,69 @@
+#include <fmt/core.h>
+
+#include <cronx/convert.hpp>
+#include <cronx/text.hpp>
+
+#include "commands/commands.hpp"
+#include "input.hpp"
+#include "options.hpp"
+#include "output/json.hpp"
+#include "output/output.hpp"
+
+namespace cronx::cli {
+namespace {
+
+constexpr Option to_option{"to", "TARGET", "The scheduler to write for"};
+
+std::string line_for(const std::string& expression, const Job& job, const Input& input, bool json,
+                     bool terminal) {
+  if (json && !input.is_crontab()) return json_object({{"expression", expression}});
+  if (json)
+    return json_object({{"expression", expression},
+                        {"line", static_cast<std::int64_t>(job.line)},
+                        {"command", job.command}});
+  return job.command.empty()
+             ? expression
+             : fmt::format("{}\t{}", expression, terminal ? printable(job.command) : job.command);
+}
+
+int run_convert(const Arguments& arguments) {
+  const auto target = arguments.value(to_option);
+  if (!target) throw Failure{fmt::format("convert needs --to. {}", to_option.full_help())};
+  const auto dialect = dialect_named(*target);
+  const Input input{find_source(arguments), arguments};
+
+  Output output{arguments};
+  int status = exit_done;
+  for (const Job& job : input.jobs()) {
+    const Conversion conversion =
+        dialect ? convert(job.schedule, *dialect) : convert_to_systemd(job.schedule);
+    for (const std::string& expression : conversion.expressions) {
+      output.line(line_for(expression, job, input, arguments.has(json_option), output.is_terminal()));
+    }
+    if (conversion.refusal.empty() && conversion.caveats.empty()) continue;
+    output.flush();
+    const std::string place =
+        input.is_crontab() ? fmt::format("{}:{}: ", printable(input.name()), job.line) : "";
+    for (const std::string& caveat : conversion.caveats) tell(fmt::format("{}note: {}", place, caveat));
+    if (conversion.refusal.empty()) continue;
+    tell(fmt::format("{}cannot convert: {}", place, conversion.refusal));
+    status = exit_answer_is_no;
+  }
+  output.flush();
+  return status;
+}
+
+}  // namespace
+
+Command convert_command() {
+  return {.name = "convert",
+          .summary = "Rewrite a schedule for another scheduler, exactly or not at all",
+          .usages = {"[EXPR | -f FILE] --to TARGET [options]"},
+          .groups = {{"Target", {to_option}}, input_options(), {"Output", {json_option}}},
+          .examples = {R"(cronx convert "30 9 * * 1-5" --to quartz)",
+                       R"(cronx convert "0 0 13 * 5" --dialect node-cron --to cron)",
+                       R"(cronx convert "0 18 LW * *" --to systemd)"},
+          .run = run_convert};
+}
+
+}  // namespace cronx::cli

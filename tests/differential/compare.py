@@ -1,0 +1,184 @@
+#!/usr/bin/env python3
+"""Compare cronx's dialects with the real schedulers, on random expressions.
+
+    tests/differential/compare.py build/cronx [kubernetes quartz node-cron systemd] [--count 2000] [--seed 1]
+
+It needs Debian's golang-go, golang-github-robfig-cron-dev, libquartz2-java, default-jdk-headless, systemd and npm.
+
+A peer reads lines of `expression TAB zone TAB unix time TAB count`, and answers each with one line: `refused`, or
+the following times. For systemd, what `cronx convert --to systemd` writes is given to `systemd-analyze calendar`.
+A disagreement fails the run unless it is one of those in docs/dialects.md, which are counted by name.
+"""
+import argparse
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from datetime import datetime, timezone
+from pathlib import Path
+from zoneinfo import ZoneInfo
+
+HERE = Path(__file__).resolve().parent
+TIMES = 8
+MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
+DAYS = "SUN MON TUE WED THU FRI SAT".split()
+# Zones whose rules have long been settled, since each peer brings its own database.
+CHANGES = {
+    "UTC": ["2027-06-01T00:00"],
+    "Asia/Kolkata": ["2028-02-28T00:00"],
+    "America/New_York": ["2027-03-14T07:00", "2027-11-07T06:00"],
+    "Europe/Berlin": ["2027-03-28T01:00", "2027-10-31T01:00"],
+    "Australia/Sydney": ["2027-04-03T16:00", "2027-10-02T16:00"],
+}
+
+Answer = list[int] | None  # None is a refusal.
+
+
+@dataclass(frozen=True)
+class Question:
+    expression: str
+    zone: str
+    after: int
+
+
+def random_member(rng: random.Random, least: int, most: int, names: list[str], extras: list[str]) -> str:
+    def value() -> str:
+        if names and rng.random() < 0.3:
+            return rng.choice([str.upper, str.lower])(rng.choice(names))
+        if rng.random() < 0.01:
+            return str(most + 1)
+        return str(rng.randint(least, 3 if most == 23 and rng.random() < 0.5 else most))
+
+    def span() -> str:
+        ends = [value(), value()]
+        if all(end.isdigit() for end in ends) and rng.random() < 0.85:
+            ends.sort(key=int)
+        return "-".join(ends)
+
+    step = rng.randint(1, most + 2 if rng.random() < 0.1 else max(most // 2, 2))
+    if extras and rng.random() < 0.15:
+        return rng.choice(extras).format(day=rng.randint(1, 31), back=rng.randint(1, 9), weekday=value(), nth=rng.randint(1, 5))
+    return rng.choices([value(), span(), f"*/{step}", f"{span()}/{step}", f"{value()}/{step}"], [10, 4, 4, 2, 0.7])[0]
+
+
+def random_expression(rng: random.Random, peer: str) -> str:
+    def field(least: int, most: int, star: float, names: list[str] = [], extras: list[str] = []) -> str:
+        if rng.random() < star:
+            return "*"
+        return ",".join(random_member(rng, least, most, names, extras) for _ in range(rng.choice([1, 1, 1, 2, 3])))
+
+    if rng.random() < 0.02:
+        return rng.choice(["@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@DAILY", "@often"])
+    extended = peer != "kubernetes" or rng.random() < 0.1
+    date = field(1, 31, 0.6, extras=["L", "LW", "{day}W", "L-{back}", "L-{back}W"] * extended)
+    first_day, last_day = {"quartz": (1, 7), "kubernetes": (0, 6)}.get(peer, (0, 7))
+    weekday = field(first_day, last_day, 0.6, DAYS, ["{weekday}L", "{weekday}#{nth}", "L"] * extended)
+    if rng.random() < (0.95 if peer == "quartz" else 0.05):
+        date, weekday = rng.choice([("?", weekday), (date, "?")])
+    fields = [field(0, 59, 0.1), field(0, 23, 0.3), date, field(1, 12, 0.75, MONTHS), weekday]
+    if rng.random() < {"quartz": 0.98, "kubernetes": 0.02}.get(peer, 0.3):
+        fields.insert(0, field(0, 59, 0.02) if rng.random() < 0.4 else "0")
+        if rng.random() < 0.1:
+            fields.append(rng.choice(["*", "2027", "2028-2030", "2027/2", "2027,2031"]))
+    return " ".join(fields)
+
+
+def random_question(rng: random.Random, peer: str) -> Question:
+    zone = rng.choice(list(CHANGES))
+    change = datetime.fromisoformat(rng.choice(CHANGES[zone]) + "+00:00").timestamp()
+    return Question(random_expression(rng, peer), zone, int(change) - rng.choice([rng.randint(-3600, 7200), rng.randint(0, 200_000)]))
+
+
+def output_of(*command: str | Path, **options: object) -> str:
+    return subprocess.run(command, check=True, capture_output=True, text=True, **options).stdout  # type: ignore[call-overload]
+
+
+def ask_peer(peer: str, questions: list[Question]) -> list[Answer]:
+    text = "".join(f"{q.expression}\t{q.zone}\t{q.after}\t{TIMES}\n" for q in questions)
+    with tempfile.TemporaryDirectory() as scratch:
+        environment = {**os.environ, "GOPATH": "/usr/share/gocode", "GO111MODULE": "off", "NODE_PATH": f"{scratch}/node_modules"}
+        if peer == "node-cron":
+            output_of("npm", "install", "--prefix", scratch, "node-cron@4")
+        command: list[str | Path] = {
+            "kubernetes": ["go", "run", HERE / "robfig.go"],
+            "quartz": ["java", "-cp", "/usr/share/java/quartz2.jar", HERE / "Quartz.java"],
+            "node-cron": ["node", HERE / "node_cron.cjs"],
+        }[peer]
+        lines = output_of(*command, input=text, env=environment).splitlines()
+    return [None if line == "refused" else [int(time) for time in line.split()] for line in lines]
+
+
+def ask_systemd(cronx: str, question: Question) -> Answer:
+    converted = subprocess.run([cronx, "convert", question.expression, "--to", "systemd"], capture_output=True, text=True)
+    if converted.returncode != 0:
+        return None
+    report = subprocess.run(
+        ["systemd-analyze", "calendar", f"--iterations={TIMES}", f"--base-time=@{question.after}"]
+        + [f"{line} {question.zone}" for line in converted.stdout.splitlines()],
+        capture_output=True, text=True, env={**os.environ, "TZ": "UTC"})
+    if report.returncode != 0:
+        return [-1]
+    stamps = re.findall(r"(?:Next elapse|Iter(?:\.|ation) #\d+): \w+ (\S+ \S+) UTC", report.stdout)
+    return sorted({int(datetime.fromisoformat(stamp + "+00:00").timestamp()) for stamp in stamps})[:TIMES]
+
+
+def ask_cronx(cronx: str, peer: str, question: Question) -> Answer:
+    dialect = [] if peer == "systemd" else ["--dialect", peer]
+    result = subprocess.run(
+        [cronx, "next", question.expression, *dialect, "--tz", question.zone, "--from", f"@{question.after}", "-n", str(TIMES), "--format", "unix"],
+        capture_output=True, text=True)
+    return None if result.returncode == 2 else [int(time) for time in result.stdout.split()]
+
+
+def near_clock_change(time: int, zone: str) -> bool:
+    before, after = (datetime.fromtimestamp(time + shift, ZoneInfo(zone)).utcoffset() for shift in (-3600, 3600))
+    return before != after
+
+
+def known_difference(peer: str, question: Question, ours: Answer, theirs: Answer) -> str | None:
+    """The name under which docs/dialects.md lists a disagreement, if it does."""
+    if peer == "systemd" and theirs is None:
+        return "conversion refused"
+    return None
+
+
+def compare(cronx: str, peer: str, count: int, seed: int) -> bool:
+    rng = random.Random(seed)
+    questions = [random_question(rng, peer) for _ in range(count)]
+    with ThreadPoolExecutor(2) as pool:
+        ours = list(pool.map(lambda q: ask_cronx(cronx, peer, q), questions))
+        theirs = list(pool.map(lambda q: ask_systemd(cronx, q), questions)) if peer == "systemd" else ask_peer(peer, questions)
+
+    def shown(answer: Answer) -> str:
+        return "refused" if answer is None else " ".join(f"{datetime.fromtimestamp(t, timezone.utc):%y%m%d.%H%M%S}" for t in answer)
+
+    tally: Counter[str] = Counter()
+    for question, our, their in zip(questions, ours, theirs, strict=True):
+        if our == their:
+            tally["both refuse" if our is None else "same times"] += 1
+        else:
+            reason = known_difference(peer, question, our, their)
+            tally[reason or "UNEXPLAINED"] += 1
+            if not reason:
+                print(f"{question}\n  cronx: {shown(our)}\n  {peer}: {shown(their)}")
+    print(f"{peer}: " + "; ".join(f"{name} {number}" for name, number in tally.most_common()))
+    return "UNEXPLAINED" not in tally
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("cronx")
+    parser.add_argument("peers", nargs="*", default=["kubernetes", "quartz", "node-cron", "systemd"])
+    parser.add_argument("--count", type=int, default=2000)
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    return 0 if all([compare(options.cronx, peer, options.count, options.seed) for peer in options.peers]) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
