@@ -78,7 +78,8 @@ private:
   void print_expression(const Job& job) {
     const std::vector<Finding> found = findings();
     output_.line(output_.style().paint(Tone::bold, sentence(job)));
-    if (print_fields(job, "\n")) output_.line();
+    print_fields(job, "\n");
+    if (job.schedule.kind() != Schedule::Kind::reboot) output_.line();
     print_next(job);
     for (const Finding& finding : found) output_.line('\n' + in_full(finding, "", output_.style()));
   }
@@ -106,8 +107,8 @@ private:
     for (const Finding& finding : found) output_.line('\n' + in_full(finding, input_.name(), style));
   }
 
-  /// Returns whether the expression has fields. `lead` goes before the first.
-  bool print_fields(const Job& job, std::string_view lead) {
+  /// `lead` goes before the first field, if the expression has any.
+  void print_fields(const Job& job, std::string_view lead) {
     const std::vector<WrittenField> fields = written_fields(job.expression, job.schedule.dialect());
     std::size_t width = 1;
     for (const WrittenField& field : fields)
@@ -119,7 +120,6 @@ private:
                                output_.style().paint(Tone::cyan, written),
                                explain_field(job.schedule.fields(), field.field, options_)));
     }
-    return !fields.empty();
   }
 
   void print_next(const Job& job, std::size_t indent = 2) {

@@ -38,8 +38,7 @@ int run_make(const Arguments& arguments) {
   }
   output.flush();
   if (output.is_terminal() && !arguments.has(json_option) && expressions.size() > 1)
-    tell("no one expression says that; use all " + std::to_string(expressions.size()) +
-         " lines, which never fire together");
+    tell("that takes " + std::to_string(expressions.size()) + " lines, which never fire together");
   return exit_done;
 }
 

@@ -91,6 +91,13 @@ TEST_CASE("days, months and years") {
       {"on the twenty-second", "0 0 22 * *"},
       {"last day of the quarter", "0 0 L 3-12/3 *"},
       {"the 15th and the last business day of the month", "0 0 15,LW * *"},
+      {"every second and fourth Tuesday", "0 0 * * 2#2,2#4"},
+      {"every second last day of the month", "0 0 L-1 * *"},
+      {"the weekday nearest the 1st and 15th", "0 0 1W,15W * *"},
+      {"the 15th and June 1", "0 0 15 * * | 0 0 1 6 *"},
+      {"every 3 months starting in February", "0 0 1 2-11/3 *"},
+      {"every hour from 1 to 15 of the month", "0 * 1-15 * *"},
+      {"the 1st of every month of the year", "0 0 1 * *"},
       {"Friday the 13th", "0 0 13 * +5"},
       {"on the 1st and on Mondays", "0 0 1 * 1"},
       {"January 1 and July 4 at noon", "0 12 1 1 * | 0 12 4 7 *"},
@@ -137,6 +144,38 @@ TEST_CASE("refusals") {
       {"daily except Sundays in March",
        "\"in March\" may or may not belong to the exception; put the exception last"},
   });
+}
+
+TEST_CASE("a phrase with two readings is refused") {
+  for (const std::string phrase : {"on 3/4",
+                                   "on 12-25",
+                                   "at 9 or 10",
+                                   "at 5 and 35 past 9",
+                                   "every hour from 6 to midnight",
+                                   "every hour from 2000 to 2100",
+                                   "every hour from 10pm to 2am on Fridays",
+                                   "Friday night at 1am",
+                                   "every 2 hours starting at 9am",
+                                   "every hour after 6pm",
+                                   "every 5 minutes monthly",
+                                   "daily weekly",
+                                   "every week 2 days",
+                                   "every second of May",
+                                   "every 2nd day of the month",
+                                   "Mondays, the 1st",
+                                   "Mondays and June 1",
+                                   "every hour in June and on Mondays",
+                                   "every Monday and the last Friday of July",
+                                   "the 2nd Monday to Friday",
+                                   "first day of the quarter and every Friday",
+                                   "daily from November to February 2028",
+                                   "daily from March",
+                                   "at 9 and on Mondays",
+                                   "at 9am on the 1st and 10 on Sundays",
+                                   "weekdays at 9 and weekends at 11 in July"}) {
+    CAPTURE(phrase);
+    CHECK_THROWS_AS(cronx::make(phrase), cronx::ParseError);
+  }
 }
 
 TEST_CASE("an error points at its word") {

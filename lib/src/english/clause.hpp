@@ -66,6 +66,10 @@ struct Clause {
   bool excepted = false;
   /// It starts with "of" or "in". "Of every month" says where days lie; "every month" also says how often.
   bool within = false;
+  /// The dates of "June 1", or the cadence of "every June". The clause with the month follows.
+  bool has_own_month = false;
+  /// The months of "November to February".
+  bool crosses_new_year = false;
 
   std::int64_t amount = 0;
   Unit unit = Unit::second;

@@ -101,7 +101,7 @@ public:
       weekdays_alone(times);
     } else {
       if (times != TimeWording::cycle) out_ += " every day";
-      in_months();
+      in_months(true);
     }
     if (fields_.years.is_every_year()) return;
     if (by_date || by_weekday || fields_.months != all_months) out_ += ',';
@@ -135,7 +135,7 @@ public:
     } else if (field == Field::month) {
       fields_.months == all_months ? append("every month") : month_list();
     } else if (field == Field::year) {
-      fields_.years.is_every_year() ? append("every year") : year_list(fields_.years.listed());
+      fields_.years.is_every_year() ? append("every year") : year_list();
     } else if (fields_.weekdays.is_every_day()) {
       append("any day of the week");
     } else {
@@ -160,15 +160,20 @@ private:
     of_months(each_month(), false);
     out_ += ", and also on ";
     const DaysOfWeek& weekdays = fields_.weekdays;
-    if (!weekdays.every.empty()) out_ += "every ";
-    weekday_list("", " and ");
-    if (!weekdays.every.empty() && !weekdays.is_plain()) out_ += " and on ";
-    nth_weekdays(" and ");
-    if (fields_.months == all_months) {
-      if (!weekdays.is_plain()) out_ += " of the month";
-      return;
+    if (!weekdays.every.empty()) {
+      out_ += "every ";
+      weekday_list("", " and ");
+      if (fields_.months != all_months) same_months(" in ");
+      if (weekdays.is_plain()) return;
+      out_ += " and on ";
     }
-    out_ += weekdays.is_plain() ? " in " : " of ";
+    nth_weekdays(" and ");
+    fields_.months == all_months ? append(" of the month") : same_months(" of ");
+  }
+
+  /// For months that the sentence has already named.
+  void same_months(std::string_view lead) {
+    out_ += lead;
     fields_.months.size() == 1 ? month_list() : append("those months");
   }
 
@@ -193,10 +198,12 @@ private:
       if (!weekdays.every.empty()) {
         out_ += " every ";
         weekday_list("", " and ");
+        in_months(false);
         out_ += " and";
       }
       out_ += " on ";
       nth_weekdays(" and ");
+      if (!weekdays.every.empty() && fields_.months != all_months) return same_months(" of ");
       const bool only_fifth = weekdays == DaysOfWeek{.nth = {{{}, {}, {}, {}, weekdays.nth[4]}}};
       of_months(only_fifth                ? "every month that has one"
                 : weekdays.nth[4].empty() ? "every month"
@@ -210,11 +217,11 @@ private:
       out_ += ", ";
       weekday_list("", " and ");
       if (fields_.months != all_months) out_ += ',';
-      in_months();
+      in_months(true);
     } else {
       out_ += points ? " every " : " on ";
       weekday_list(points ? "" : "s", " and ");
-      in_months();
+      in_months(true);
     }
   }
 
@@ -364,21 +371,19 @@ private:
     }
   }
 
-  void in_months() {
+  void in_months(bool ends_days) {
     if (fields_.months == all_months) return;
     out_ += month_run().length != 0 && fields_.months.size() != 11 ? " from " : " in ";
-    if (!all_months_but_one(true)) month_list();
+    if (!all_months_but_one(ends_days)) month_list();
   }
 
-  void year_list(std::span<const int> years) {
-    append_list(out_, years, [&](int year) { append_number(out_, year); });
+  void year_list() {
+    append_list(out_, fields_.years.listed(), [&](int year) { append_number(out_, year); });
   }
 
   void in_years() {
-    const std::vector<int> years = fields_.years.listed();
-    const bool is_range = years.size() >= 3 && years.back() - years.front() + 1 == std::ssize(years);
-    out_ += is_range ? " from " : " in ";
-    year_list(years);
+    out_ += " in ";
+    year_list();
   }
 
   std::string& out_;

@@ -1,6 +1,7 @@
 // The grammar of days, months and years.
 
 #include <algorithm>
+#include <functional>
 
 #include "english/clause.hpp"
 #include "english/days.hpp"
@@ -47,6 +48,12 @@ private:
     clauses_.push_back({.kind = Clause::Kind::months, .values = months});
     return true;
   }
+  /// "Every June" happens once in June, unless other words say when.
+  void add_cadence_of_months() {
+    if (every_)
+      clauses_.push_back(
+          {.kind = Clause::Kind::cadence, .has_own_month = true, .amount = 1, .unit = Unit::month});
+  }
   bool add_years(std::span<const int> years) {
     clauses_.push_back({.kind = Clause::Kind::years});
     for (const int year : years) clauses_.back().years.insert(year);
@@ -81,12 +88,19 @@ private:
   bool nearest_weekday() {
     if (!words_.skip_all({"weekday", "nearest"}) && !words_.skip_all({"nearest", "weekday"})) return false;
     words_.skip("to");
-    words_.skip("the");
-    const std::optional<int> day = place();
-    if (!day) return false;
-    words_.skip(Unit::day);
-    if (*day < last_place) return add(DaysOfMonth{.nearest_weekday = {*day}});
-    return add(DaysOfMonth{.nearest_weekday_from_end = {*day - last_place}});
+    DaysOfMonth dates;
+    for (std::size_t before = words_.position();; before = words_.position()) {
+      const bool goes_on = is_empty(dates) || skip_separator(words_);
+      words_.skip("the");
+      const std::optional<int> day = goes_on ? place() : std::nullopt;
+      if (!day || words_.peek().is_any("weekday", Kind::weekday)) {
+        words_.back_to(before);
+        return !is_empty(dates) && add(dates);
+      }
+      words_.skip(Unit::day);
+      *day < last_place ? dates.nearest_weekday.insert(*day)
+                        : dates.nearest_weekday_from_end.insert(*day - last_place);
+    }
   }
 
   /// odd days; the last 3 days; 2 days before the last day
@@ -94,7 +108,10 @@ private:
     const Word first = words_.take();
     if (first.is_any("odd", "even")) {
       const ValueSet parity = first.is("odd") ? odd_numbers : even_numbers;
-      if (words_.skip(Unit::month)) return add_months(all_months & parity);
+      if (words_.skip(Unit::month)) {
+        add_cadence_of_months();
+        return add_months(all_months & parity);
+      }
       return words_.skip(Unit::day) && add(DaysOfMonth{.numbered = all_days & parity});
     }
     if (first.is("last") || (first.is(Kind::ordinal) && first.value == 1)) {
@@ -160,13 +177,17 @@ private:
           return words_.take().value;
         });
     if (years.size() == 1) refuse_open_end();
+    if (!years.empty() && words_.at(start_).is_any("from", "between") && repeats_within_day(clauses_) &&
+        years.front() % 100 < 60 && years.back() % 100 < 60)
+      words_.refuse(words_.since(start_),
+                    "{} may be years or times; write \"in 2030 to 2035\" or \"from 20:30 to 20:35\"");
     return !years.empty() && add_years(years);
   }
 
   /// in March and June; January 1 and 15
   bool months() {
     const std::size_t before = words_.position();
-    const ValueSet months = set_of(names(Kind::month, 1, 12));
+    const std::vector<int> months = names(Kind::month, 1, 12);
     if (months.empty()) return false;
     const bool is_one_word = words_.position() == before + 1;
     const bool has_dates = before == start_ && before > 0 &&
@@ -174,10 +195,14 @@ private:
                            clauses_.back().is(Clause::Kind::dates);
     const std::vector<int> days = within_ || has_dates ? std::vector<int>{} : place_list(true);
     if (is_one_word && days.size() < 2) refuse_open_end();
-    if (!days.empty()) add(dates_of(days));
-    if (days.empty() && every_)
-      clauses_.push_back({.kind = Clause::Kind::cadence, .amount = 1, .unit = Unit::month});
-    return add_months(months);
+    if (!days.empty()) {
+      add(dates_of(days));
+      clauses_.back().has_own_month = true;
+    }
+    if (days.empty()) add_cadence_of_months();
+    add_months(set_of(months));
+    clauses_.back().crosses_new_year = !std::is_sorted(months.begin(), months.end());
+    return true;
   }
 
   /// 15th, last, or second to last.
@@ -258,8 +283,8 @@ private:
       if (is_bare_pair && !words_.peek().is_any("of", Kind::month))
         words_.refuse(words_.since(before),
                       "{} may be one date or a range of days; name the month, or write 1st-15th");
-      words_.skip(Unit::day);
-      return add(dates_of(places));
+      const bool has_noun = words_.skip(Unit::day) || words_.peek().is("of");
+      return (has_noun || places != std::vector{last_place}) && add(dates_of(places));
     }
     // In "the 15th and the last Friday", no month has a 15th Friday, so that is a date.
     const auto is_date = [](int place) { return place > 5 && place < last_place; };
@@ -274,8 +299,12 @@ private:
   }
 
   void nth_days(std::span<const int> places, std::size_t start) {
+    const bool is_range = words_.peek(1).is("to");
     const bool any_weekday = words_.skip("weekday");
     const ValueSet days = any_weekday ? ValueSet{} : set_of(names(Kind::weekday, 0, 6));
+    if (is_range || std::adjacent_find(places.begin(), places.end(), std::greater_equal{}) != places.end())
+      words_.refuse(words_.since(start),
+                    "{} may count dates or weeks; write \"of the month\" after each date");
     DaysOfMonth dates;
     DaysOfWeek weekdays;
     for (const int place : places) {

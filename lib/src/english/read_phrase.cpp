@@ -44,6 +44,7 @@ public:
       read_one();
       if (clauses_.size() > max_clauses)
         words_.refuse(clauses_.back().span, "a phrase may have at most 128 parts, and {} is past that");
+      if (words_.peek(1).is_any(Word::Kind::end, ",")) words_.skip("only");
       words_.skip(")");
     } while (!words_.peek().is(Word::Kind::end));
     return std::move(clauses_);
@@ -62,6 +63,8 @@ private:
     if (!read_setting(words_, clauses_) && !read_repetition(words_, clauses_) &&
         !read_times(words_, clauses_) && !read_days(words_, clauses_))
       refuse_here(lead);
+    if (words_.at(lead).is("or") && clauses_[first].names_times() && !clauses_[first - 1].excepted)
+      words_.refuse(words_.at(lead).span, "cron cannot choose between times, so it cannot express {}", "and");
     if (excepted && first == 0)
       words_.refuse(words_.since(lead), "{} must follow the schedule that it is left out of");
     for (std::size_t i = first; i < clauses_.size(); ++i)
@@ -150,10 +153,10 @@ bool starts_rule(const Rule& rule, const Clause& clause) {
   if (clause.joint == Joint::none || clause.excepted || rule.empty()) return false;
   const bool repeated = has(rule, [&](const Clause& earlier) { return earlier.is(clause.kind); });
   if (clause.joint == Joint::conjunction && clause.is(Kind::period) && has_times(rule)) return true;
+  if (clause.joint == Joint::conjunction && rule.back().is(Kind::cadence) && !rule.back().within) return true;
   if (rule.back().names_times() == clause.names_times())
     return clause.joint == Joint::conjunction && clause.is(Kind::clocks) && !rule.back().is(Kind::clocks);
-  if (clause.joint == Joint::comma) return repeated && !clause.is(Kind::marks);
-  return clause.names_times() ? has_times(rule) : has_days(rule);
+  return clause.joint == Joint::conjunction || (repeated && !clause.is(Kind::marks));
 }
 
 /// A limit at either end of the phrase may have been meant for every rule.

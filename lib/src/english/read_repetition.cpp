@@ -78,6 +78,7 @@ private:
     if (words_.skip("fortnight")) return add_every(2, Unit::week);
     if (fraction()) return true;
     const Word first = words_.peek();
+    if (first.is(Unit::second) && is_second_of_several()) return false;
     const bool second_means_other =
         first.is(Unit::second) &&
         words_.peek(1).is_any(Kind::unit, Kind::weekday, "weekday", "weekend", "to");
@@ -99,6 +100,16 @@ private:
     add_every(count, unit);
     first_month(unit == Unit::quarter ? std::int64_t{3} * count : unit == Unit::month ? count : 0);
     return true;
+  }
+
+  /// In "every second and fourth Tuesday", the word is no unit.
+  bool is_second_of_several() {
+    const std::size_t noun = words_.peek(2).is_any("the", "every") ? 3 : 2;
+    if (words_.peek(1).is("of") && words_.peek(noun).is_any(Kind::month, Unit::month))
+      words_.refuse(words_.peek().span,
+                    "{} may be the unit or the 2nd; write \"every second in\" or \"the 2nd of\"");
+    return words_.peek(1).is("last") ||
+           (words_.peek(1).is_any("and", ",") && words_.peek(2).is_any(Kind::ordinal, "last"));
   }
 
   /// every 3 months starting in February

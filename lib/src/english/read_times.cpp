@@ -84,7 +84,9 @@ private:
     std::size_t length = 0;
     while (words_.peek(length).is_any(Kind::number, ",", "and")) ++length;
     const bool is_fraction = words_.peek().is_any("half", Unit::quarter);
-    if (!is_fraction && !words_.peek(length).is_any(Unit::minute, Unit::second, "past", "after"))
+    const bool is_to_hour = words_.peek(length).is("to") && words_.peek(length + 2).is(Unit::hour);
+    if (!is_fraction && !is_to_hour &&
+        !words_.peek(length).is_any(Unit::minute, Unit::second, "past", "after"))
       return false;
     const ValueSet values =
         is_fraction ? ValueSet{words_.take().is("half") ? 30 : 15} : numbers(59, Kind::number);
@@ -177,18 +179,21 @@ private:
     const bool continues = !clauses_.empty() && clauses_.back().is(Clause::Kind::window);
     const bool bare = opens || between || continues ||
                       (words_.peek(1).is("to") && !words_.peek(3).is_any("of", Kind::month));
-    const std::optional<Clock> first = clock(bare);
+    const int number = words_.peek().value;
+    const bool military =
+        words_.peek().is_year() && (number < Years::min || number > Years::max) && (opens || between);
+    const std::optional<Clock> first = clock(bare, military);
     if (!first) return false;
     if (words_.skip(between ? "and" : "to") || words_.skip_all({"and", "ending", "at"}) ||
         words_.skip_all({"ending", "at"}))
-      return end_of_window(*first, false);
+      return end_of_window(*first, false, military);
     if (!opens) return false;
     clauses_.push_back({.kind = Clause::Kind::start, .clocks = {*first}});
     return true;
   }
 
-  bool end_of_window(const Clock& first, bool exclusive) {
-    std::optional<Clock> last = clock(true);
+  bool end_of_window(const Clock& first, bool exclusive, bool military = false) {
+    const std::optional<Clock> last = clock(true, military);
     // "From 1 to 15 of the month" is about days.
     const std::size_t noun = !words_.peek().is("of") ? 0 : words_.peek(1).is_any("the", "every") ? 2 : 1;
     if (!last || (words_.peek(noun).is_any(Kind::month, Unit::month) &&
@@ -206,9 +211,13 @@ private:
     for (std::optional<Clock> time = clock(led, led); time;) {
       times.push_back(*time);
       const std::size_t before = words_.position();
-      const bool is_listed = skip_separator(words_) && !words_.peek(1).is_any(Kind::month, "times");
-      const bool military = time->span.length == 4 &&
-                            words_.text(time->span).find_first_not_of("0123456789") == std::string_view::npos;
+      const bool is_listed = skip_separator(words_) && !words_.at(words_.position() - 1).is("or") &&
+                             !words_.peek(1).is_any(Kind::month, "times");
+      const Word& previous = words_.at(before - 1);
+      if (is_listed && previous.is(Kind::number) && words_.peek().is(Kind::number) &&
+          words_.peek(1).is_any("past", "after", Unit::minute))
+        words_.refuse(previous.span, "{} may be an hour or minutes; write each time in full");
+      const bool military = previous.is_year();
       time = is_listed ? clock(true, military) : std::nullopt;
       if (!time || words_.peek().is("to")) {
         words_.back_to(before);

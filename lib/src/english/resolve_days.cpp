@@ -21,6 +21,8 @@ struct Group {
   /// Its months or years followed its days, so "and" begins another group.
   bool closed = false;
   Span span{};
+  /// Months that cross the new year, if there are any.
+  std::optional<Span> winter{};
 
   bool has_days() const { return !is_empty(dates) || !is_empty(weekdays); }
   bool has_both() const { return !is_empty(dates) && !is_empty(weekdays); }
@@ -47,8 +49,12 @@ public:
       if (!clause.excepted) note(clause);
       previous_ = &clause;
     }
-    share_months_and_years();
+    share_years();
     for (Group& group : groups_) {
+      if (group.winter && group.years)
+        words_.refuse(
+            *group.winter,
+            "{} crosses the new year, so the year is unclear; name the months in the calendar's order");
       for (const Clause* cadence : cadences_) apply_cadence(*cadence, group);
       result_.push_back(fields_of(group));
     }
@@ -71,6 +77,7 @@ private:
       groups_.back().closed = groups_.back().has_days();
     } else if (clause.is(Kind::cadence) || (clause.is(Kind::frequency) && clause.unit >= Unit::day)) {
       note_cadence(clause);
+      if (clause.within) groups_.back().closed = groups_.back().has_days();
     }
   }
 
@@ -93,7 +100,12 @@ private:
     const bool joined = clause.joint != Joint::none && previous_ != nullptr;
     const bool is_dates = clause.is(Kind::dates);
     const bool is_limited = groups_.back().has_both() && groups_.back().rule == DayRule::both;
-    const bool is_complete = joined && !previous_->is(clause.kind) && (groups_.back().closed || is_limited);
+    // Both "Mondays and June 1" and "in June and on Mondays" name two sets of days.
+    const Group& last = groups_.back();
+    const bool stands_alone = clause.joint == Joint::conjunction &&
+                              (last.has_days() ? clause.has_own_month : last.months || last.years);
+    const bool is_complete =
+        stands_alone || (joined && !previous_->is(clause.kind) && (groups_.back().closed || is_limited));
     const bool continues_dates = is_dates && !is_empty(groups_.back().dates);
     if (is_complete && (clause.joint == Joint::conjunction || continues_dates)) groups_.emplace_back();
     Group& group = groups_.back();
@@ -126,18 +138,25 @@ private:
       months = groups_[groups_.size() - 2].months.value_or(all_months);
     }
     Group& group = groups_.back();
+    const bool is_mixed =
+        group.rule == DayRule::either ||
+        (is_empty(group.dates) && !group.weekdays.every.empty() && !group.weekdays.is_plain());
+    if (is_mixed && !group.months)
+      words_.refuse(clause.span,
+                    "{} may hold for all of the days or for the last; name the months after each");
+    if (clause.crosses_new_year) group.winter = clause.span;
     group.months = group.months.value_or(ValueSet{}) | months;
     group.closed = group.has_days();
   }
 
-  /// In "January 1 and July 4, 2030", what comes last holds for all.
-  void share_months_and_years() {
+  /// In "January 1 and July 4, 2030", the year holds for both.
+  void share_years() {
     for (std::size_t i = groups_.size() - 1; i > 0; --i) {
       Group& earlier = groups_[i - 1];
       const Group& later = groups_[i];
       if ((earlier.months && !later.months) || (earlier.years && !later.years))
         words_.refuse(later.span, "{} may or may not share the months or years before it; name its own");
-      if (!earlier.months) earlier.months = later.months;
+
       if (!earlier.years) earlier.years = later.years;
     }
   }
@@ -174,7 +193,8 @@ private:
           "cron cannot express {}, because it starts afresh each January; name the months or the years");
     const bool every_week =
         is_empty(group.dates) && !group.weekdays.every.empty() && group.weekdays.is_plain();
-    const bool is_scope = cadence.within || says_every_day() || (repeats_within_day(rule_) && group.months);
+    const bool is_scope = cadence.within || (cadence.has_own_month && group.has_days()) || says_every_day() ||
+                          (repeats_within_day(rule_) && group.months);
     if (every_week && !is_scope)
       words_.refuse(cadence.span, "{} needs to know which week, such as \"the first Monday\"");
     if (!group.has_days() && !is_scope) {
@@ -191,6 +211,8 @@ private:
     if (step == 12 && !cadence.within &&
         (group.dates != DaysOfMonth{.numbered = {1}} || !is_empty(group.weekdays)))
       words_.refuse(cadence.span, "{} needs a month");
+    if (groups_.size() > 1 || group.rule == DayRule::either)
+      words_.refuse(cadence.span, "{} may hold for all of the days or for some; name the months after each");
     // The last day of a quarter is in its last month.
     const bool from_end = cadence.unit != Unit::month && counts_from_end(group);
     if (from_end && counts_from_start(group))
