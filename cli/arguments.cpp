@@ -17,7 +17,8 @@ namespace {
 Failure unknown_option(const Command& command, std::string_view word) {
   std::vector<std::string_view> names;
   for (const Option& option : command.options()) names.push_back(option.name);
-  std::string_view name = word.substr(0, word.find('='));
+  word = word.substr(0, word.find('='));  // The value may hold a password.
+  std::string_view name = word;
   name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
   const auto meant = name == "timezone" || name == "zone" ? "tz" : closest(name, names);
   const std::string advice = meant                   ? fmt::format("did you mean --{}?", *meant)

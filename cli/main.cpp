@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -14,7 +14,8 @@
 namespace cronx::cli {
 namespace {
 
-const Command& command_named(const std::string& name, std::span<const Command> commands) {
+const Command& command_named(std::string_view name, std::span<const Command> commands) {
+  if (name.starts_with('-')) name = name.substr(0, name.find('='));  // The value may hold a password.
   std::vector<std::string_view> names{"--help", "--version"};
   for (const Command& command : commands) {
     if (command.name == name) return command;
@@ -24,7 +25,8 @@ const Command& command_named(const std::string& name, std::span<const Command> c
   const std::string advice = meant ? fmt::format("did you mean {}?", *meant)
                              : Schedule::try_parse(name)
                                  ? fmt::format("try: cronx explain \"{}\"", printable(name))
-                                 : "see cronx --help";
+                             : name.starts_with('-') ? "options go after the command"
+                                                     : "see cronx --help";
   throw Failure{fmt::format("unknown command \"{}\"; {}", printable(name), advice)};
 }
 

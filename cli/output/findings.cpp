@@ -1,6 +1,6 @@
 #include "output/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cronx/text.hpp>
 

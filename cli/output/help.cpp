@@ -1,6 +1,6 @@
 #include "output/help.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace cronx::cli {
 namespace {

@@ -1,6 +1,6 @@
 #include "output/human_time.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <ctime>

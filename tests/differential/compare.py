@@ -17,14 +17,17 @@ import subprocess
 import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from datetime import datetime, timezone
+from itertools import filterfalse
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
 HERE = Path(__file__).resolve().parent
 TIMES = 8
+YEAR = 365 * 86400
 MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
 DAYS = "SUN MON TUE WED THU FRI SAT".split()
 # Zones whose rules have long been settled, since each peer brings its own database.
@@ -128,22 +131,47 @@ def ask_systemd(cronx: str, question: Question) -> Answer:
 
 
 def ask_cronx(cronx: str, peer: str, question: Question) -> Answer:
-    dialect = [] if peer == "systemd" else ["--dialect", peer]
+    dialect = ["--dst-gap", "skip"] if peer == "systemd" else ["--dialect", peer]
     result = subprocess.run(
         [cronx, "next", question.expression, *dialect, "--tz", question.zone, "--from", f"@{question.after}", "-n", str(TIMES), "--format", "unix"],
         capture_output=True, text=True)
     return None if result.returncode == 2 else [int(time) for time in result.stdout.split()]
 
 
-def near_clock_change(time: int, zone: str) -> bool:
-    before, after = (datetime.fromtimestamp(time + shift, ZoneInfo(zone)).utcoffset() for shift in (-3600, 3600))
-    return before != after
+def is_repeated(time: int, zone: str) -> bool:
+    """Whether the clock shows this instant's time twice."""
+    local = datetime.fromtimestamp(time, ZoneInfo(zone))
+    return local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
+
+
+def agree_without(ours: list[int], theirs: list[int], dropped: Callable[[int], bool]) -> bool:
+    return all(a == b for a, b in zip(filterfalse(dropped, ours), filterfalse(dropped, theirs)))
 
 
 def known_difference(peer: str, question: Question, ours: Answer, theirs: Answer) -> str | None:
     """The name under which docs/dialects.md lists a disagreement, if it does."""
+    fields, zone = question.expression.split(), question.zone
     if peer == "systemd" and theirs is None:
         return "conversion refused"
+    if peer == "quartz" and "," in fields[3] and re.search("[LW]", fields[3]):
+        return "L or W in a list"
+    if ours is None:
+        if peer == "quartz" and "," in fields[5] and "#" in fields[5]:
+            return "# in a list"
+        if peer == "quartz" and re.search(r"\b(60|24|32|13|8)\b|-\w+/\d+|[A-Za-z]/\d+", question.expression):
+            return "value or step out of range"
+        if peer == "node-cron" and re.search(r"\b(60|24|32|13|8)-|-(60|24|32|13|8)\b", question.expression):
+            return "value or step out of range"
+    if ours is None or theirs is None:
+        return None
+    if peer == "kubernetes" and ours[: len(theirs)] == theirs and ours[len(theirs)] - ([question.after] + theirs)[-1] > 5 * YEAR:
+        return "search horizon"
+    if peer == "quartz" and ours[: len(theirs)] == theirs and ours[len(theirs)] > question.after + 99 * YEAR:
+        return "search horizon"
+    if peer == "quartz" and is_repeated(question.after + 1, zone) and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
+        return "start in a repeated hour"
+    if peer == "systemd" and agree_without(ours, theirs, lambda t: is_repeated(t, zone) and datetime.fromtimestamp(t, ZoneInfo(zone)).fold == 1):
+        return "second pass, which convert points out"
     return None
 
 

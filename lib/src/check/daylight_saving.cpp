@@ -1,6 +1,6 @@
 // Fixed times that the zone's clock will jump over or show twice.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cronx/time.hpp>
 

@@ -1,6 +1,6 @@
 // Days that never come, that some months lack, or that combine in a way people do not expect.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cronx/english.hpp>
 #include <cronx/time.hpp>

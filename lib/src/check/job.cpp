@@ -1,6 +1,6 @@
 #include "check/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "syntax/expression_reader.hpp"
 #include "syntax/repair.hpp"

@@ -1,6 +1,6 @@
 #include "convert/systemd.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "time/names.hpp"
 

@@ -1,6 +1,6 @@
 #include "crontab/job_line.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "syntax/diagnosis.hpp"
 #include "syntax/expression_reader.hpp"

@@ -63,9 +63,9 @@ constexpr std::array<DialectRules, dialect_names.size()> dialect_table{{
      .fixed_time_dst = follows_clock,
      .other_dst = follows_clock},
     {.dialect = Dialect::quartz,
-     .features = {six_with_seconds, seven_fields, open_step, bare_step, wrapping_range, name_drops_step,
-                  question_in_days, last_and_nearest, from_end, zero_from_end, nearest_from_end, listed_dates,
-                  bare_last_weekday},
+     .features = {six_with_seconds, seven_fields, open_step, bare_step, wrapping_range, ends_alike,
+                  name_drops_step, dates_safer_apart, question_in_days, last_and_nearest, from_end,
+                  zero_from_end, nearest_from_end, listed_dates, bare_last_weekday},
      .weekday_numbers = WeekdayNumbers::sunday_is_one,
      .both_days = BothDays::one_must_be_question,
      .fixed_time_dst = second_pass,
@@ -96,6 +96,7 @@ std::string_view describe(Feature feature) {
     case open_step: return "step after a single value";
     case large_step: return "step larger than its field";
     case wrapping_range: return "range that runs backwards";
+    case ends_alike: return "range between a name and a number";
     case hash: return "H or ~";
     case question_in_days: return "?";
     case question_anywhere: return "? in that place";

@@ -23,6 +23,7 @@ enum class Feature {
   bare_step,             // /20
   large_step,            // */90
   wrapping_range,        // 22-2
+  ends_alike,            // 2-JUN is refused
   name_drops_step,       // MON/2 is read as MON
   hash,                  // H and ~
   question_in_days,      // ? as a whole day field
@@ -33,6 +34,7 @@ enum class Feature {
   zero_from_end,         // L-0
   nearest_from_end,      // L-3W
   listed_dates,          // 1,L
+  dates_safer_apart,     // 1,L is misread by older releases, so it is never written
   listed_weekdays,       // MON#1,MON#3
   hash_last,             // FRI#L
   bare_last_weekday,     // L is Saturday

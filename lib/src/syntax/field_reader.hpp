@@ -90,8 +90,9 @@ private:
     return false;
   }
 
-  bool require(Feature feature, std::size_t begin) {
-    if (has(feature)) return true;
+  bool require(Feature feature, std::size_t begin) { return has(feature) || refuse(feature, begin); }
+
+  bool refuse(Feature feature, std::size_t begin) {
     context_.fault = {Fault::Kind::unsupported, since(begin), field, feature};
     return false;
   }
@@ -221,7 +222,9 @@ private:
     int last = first;
     int step = no_step;
     const bool ranged = scanner_.take('-');
+    const bool mixed = ranged && named == is_digit(scanner_.peek());
     if ((ranged && !value(last)) || !optional_step(step)) return false;
+    if (mixed && has(Feature::ends_alike)) return refuse(Feature::ends_alike, begin);
     if (ranged && first == 7 && numbered(WeekdayNumbers::monday_first)) first = 0;
     if (last < first && !require(Feature::wrapping_range, begin)) return false;
     if (last < first && field == Field::year) return fail(Fault::Kind::out_of_range, since(begin));

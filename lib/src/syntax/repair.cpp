@@ -1,6 +1,6 @@
 #include "syntax/repair.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cronx/text.hpp>
 #include <cronx/time.hpp>

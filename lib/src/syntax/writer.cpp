@@ -79,7 +79,8 @@ std::optional<Feature> missing_feature(const Fields& fields, const DialectRules&
       {Feature::listed_weekdays,
        !fields.weekdays.is_plain() && listed(write_weekday_names(fields.weekdays))}};
   for (const auto& [feature, needed] : needs) {
-    if (needed && !rules.has(feature)) return feature;
+    const bool avoided = feature == Feature::listed_dates && rules.has(Feature::dates_safer_apart);
+    if (needed && (avoided || !rules.has(feature))) return feature;
   }
   return std::nullopt;
 }

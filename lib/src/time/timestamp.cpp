@@ -1,6 +1,6 @@
 #include <array>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <cronx/error.hpp>
 #include <cronx/time.hpp>
 
