@@ -115,6 +115,18 @@ TEST_CASE("random expressions") {
   for (int i = 0; i < 4000; ++i) check_round_trip(expressions.next(), i % 2 == 1);
 }
 
+TEST_CASE("every range of hours") {
+  for (int first = 0; first < 24; ++first) {
+    for (int last = 0; last < 24; ++last) {
+      const std::string hours = std::to_string(first) + '-' + std::to_string(last);
+      for (const bool twelve_hour : {false, true}) {
+        check_round_trip("0 " + hours + " * * *", twelve_hour);
+        check_round_trip("*/45 " + hours + " * * *", twelve_hour);
+      }
+    }
+  }
+}
+
 TEST_CASE("the longest sentence fits in a phrase") {
   std::string sixtieths = "0";
   for (int value = 1; value < 60; ++value)

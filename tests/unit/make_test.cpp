@@ -62,6 +62,7 @@ TEST_CASE("periods and windows") {
       {"every hour at :15", "15 * * * *"},
       {"every 10 minutes starting at :05", "5-55/10 * * * *"},
       {"every hour between 9am and 5pm", "0 9-17 * * *"},
+      {"every 5 minutes all day on Sunday", "*/5 * * * 0"},
       {"hourly 1-5pm", "0 13-17 * * *"},
       {"every 15 minutes between 9am and 5pm", "*/15 9-16 * * * | 0 17 * * *"},
       {"every 15 minutes before noon", "*/15 0-11 * * *"},
@@ -148,6 +149,8 @@ TEST_CASE("refusals") {
 
 TEST_CASE("a phrase with two readings is refused") {
   for (const std::string phrase : {"on 3/4",
+                                   "at :23 of every hour from 0 through 20",
+                                   "the last days of February",
                                    "on 12-25",
                                    "at 9 or 10",
                                    "at 5 and 35 past 9",

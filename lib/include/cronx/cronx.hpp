@@ -7,8 +7,8 @@
 #include <cronx/check.hpp>
 #include <cronx/convert.hpp>
 #include <cronx/crontab.hpp>
-#include <cronx/dispatcher.hpp>
 #include <cronx/difference.hpp>
+#include <cronx/dispatcher.hpp>
 #include <cronx/english.hpp>
 #include <cronx/schedule.hpp>
 #include <cronx/scheduler.hpp>

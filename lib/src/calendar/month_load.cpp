@@ -116,6 +116,7 @@ std::int64_t runs_in(const Slot& slot, const Schedule& schedule, bool day_matche
   if (slot.kind == Slot::Kind::repeated &&
       schedule.next(slot.begin - 1s, zone).value_or(slot.end) >= slot.end)
     return 0;
+  if (slot.end - slot.begin == 1h) return std::int64_t{fields.minutes.size()} * fields.seconds.size();
   const int end = slot.second_of_hour + static_cast<int>((slot.end - slot.begin).count());
   return times_before(fields, end) - times_before(fields, slot.second_of_hour);
 }

@@ -122,8 +122,6 @@ inline bool skip_separator(Words& words) {
   return words.skip("and", "or") || comma;
 }
 
-/// Reads `1, 5 through 9 and 12` or `0, 7, 14, ..., 56`. `read` takes one value and returns it, or takes
-/// nothing; it is told whether the value is the first. Ranges go round within `least` and `most` if `wraps`.
 struct ListShape {
   int least;
   int most;
@@ -132,6 +130,8 @@ struct ListShape {
   bool between = false;
 };
 
+/// Reads `1, 5 through 9 and 12` or `0, 7, 14, ..., 56`. `read` takes one value and returns it, or takes
+/// nothing; it is told whether the value is the first. Ranges go round within `least` and `most` if `wraps`.
 template <class Read>
 std::vector<int> read_list(Words& words, ListShape shape, Read read) {
   std::vector<int> values;

@@ -6,6 +6,7 @@
 #include "english/clause.hpp"
 #include "english/days.hpp"
 #include "english/wording.hpp"
+#include "text/ascii.hpp"
 
 namespace cronx::english {
 namespace {
@@ -141,7 +142,7 @@ private:
     if (!within_) return false;
     if (words_.skip("those")) return words_.skip(Unit::month) && add_months({});
     words_.skip("a");
-    if (!words_.peek().is_any(Unit::month, Unit::quarter, Unit::year)) return false;
+    if (!words_.peek().is_any(Unit::day, Unit::month, Unit::quarter, Unit::year)) return false;
     clauses_.push_back({.kind = Clause::Kind::cadence, .amount = 1, .unit = words_.take().unit()});
     return true;
   }
@@ -211,7 +212,7 @@ private:
     const Word word = words_.take();
     if (word.is("last")) return last_place;
     if (word.is("penultimate") || (word.is("next") && words_.skip_all({"to", "last"}))) return last_place + 1;
-    if (!word.is_any(Kind::ordinal, Unit::second)) {
+    if (!word.is(Kind::ordinal) && !equal_ignoring_case(words_.text(word.span), "second")) {
       words_.back_to(before);
       return std::nullopt;
     }
@@ -283,6 +284,9 @@ private:
       if (is_bare_pair && !words_.peek().is_any("of", Kind::month))
         words_.refuse(words_.since(before),
                       "{} may be one date or a range of days; name the month, or write 1st-15th");
+      // Neither "the 5th hour" nor "the last days" is a date.
+      const bool is_plural = equal_ignoring_case(words_.text(words_.peek().span), "days");
+      if (words_.peek().is_any(Unit::minute, Unit::hour) || (is_plural && places.size() == 1)) return false;
       const bool has_noun = words_.skip(Unit::day) || words_.peek().is("of");
       return (has_noun || places != std::vector{last_place}) && add(dates_of(places));
     }

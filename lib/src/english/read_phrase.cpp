@@ -10,7 +10,7 @@ namespace {
 using Kind = Clause::Kind;
 using Joint = Clause::Joint;
 
-/// The longest sentence of explain() has about 110.
+/// The longest sentence of explain() fits.
 constexpr std::size_t max_clauses = 128;
 
 bool read_setting(Words& words, Clauses& clauses) {
@@ -22,6 +22,7 @@ bool read_setting(Words& words, Clauses& clauses) {
   if (words.skip("once")) words.skip(",");
   words.skip("at", "on", "after");
   words.skip("every");
+  words.skip("system");
   if (words.skip("startup")) {
     clauses.push_back({.kind = Kind::startup});
     return true;

@@ -2,6 +2,7 @@
 
 #include "english/clause.hpp"
 #include "english/wording.hpp"
+#include "text/ascii.hpp"
 
 namespace cronx::english {
 namespace {
@@ -166,6 +167,12 @@ private:
 
   /// from 9am to 5pm; between 9 and 17; 9am-5pm; starting at 9am; before noon
   bool window() {
+    if (words_.skip("all") && words_.skip(Unit::day) &&
+        equal_ignoring_case(words_.text(words_.at(start_ + 1).span), "day")) {
+      clauses_.push_back({.kind = Clause::Kind::window, .clocks = {Clock{0}, Clock{day_seconds - 1}}});
+      return true;
+    }
+    words_.back_to(start_);
     if (words_.peek().is_any("to", "before")) return end_of_window({}, words_.take().is("before"));
     if (words_.skip("after") && clock(true)) {
       words_.back_to(start_);

@@ -172,17 +172,35 @@ private:
     for (const int time : settled(clocks_)) insert(time);
   }
 
+  /// In "1-5pm" and "9am to 5", one end settles the other.
+  static void settle_ends(Clock& first, Clock& last) {
+    if (first.open && last.twelve_hour && first.seconds % noon + noon < last.seconds)
+      first.seconds = first.seconds % noon + noon;
+    const bool leads = first.twelve_hour || (!first.open && first.seconds == noon);
+    if (last.open && leads && last.seconds <= first.seconds) {
+      if (last.seconds + noon > first.seconds) last.seconds += noon;
+      last.open = false;
+    }
+  }
+
+  /// Whether an end without am or pm was probably not meant on the 24-hour clock, as in "9 to 5".
+  bool is_doubtful(const Clock& first, const Clock& last) const {
+    constexpr int ten_o_clock = 10 * hour_seconds;
+    if (first.span.length == 0) return last.open && last.seconds < noon;
+    if (last.seconds > first.seconds) return false;
+    if (first.open) return first.seconds < ten_o_clock || !words_.text(last.span).starts_with('0');
+    return last.open && last.seconds < ten_o_clock && last.seconds + noon > first.seconds;
+  }
+
   Window window_of(const Clause& clause) const {
     Clock first = clause.clocks[0].span.length == 0 ? clause.clocks[0] : placed(clause.clocks[0]);
     Clock last = placed(clause.clocks[1]);
-    // In "1-5pm" and "9am to 5", one end settles the other.
-    if (first.open && last.twelve_hour && first.seconds % noon + noon < last.seconds)
-      first.seconds = first.seconds % noon + noon;
-    if (last.open && last.seconds <= first.seconds && !first.open && last.seconds + noon > first.seconds)
-      last.seconds += noon;
+    settle_ends(first, last);
+    if (is_doubtful(first, last)) words_.refuse(clause.span, "{} needs am or pm");
+    const bool names_an_hour = last.span.length <= 2 && !last.twelve_hour && last.span.length != 0;
+    if (names_an_hour && !clause.excepted && !(levels_[1].marks - ValueSet{0}).empty())
+      words_.refuse(last.span, "{} may be the start of that hour or all of it; give the minutes too");
     const bool overnight = last.seconds <= first.seconds;
-    const bool end_is_doubtful = last.open && first.span.length == 0 && last.seconds < noon;
-    if (end_is_doubtful || (first.open && overnight)) words_.refuse(clause.span, "{} needs am or pm");
     if (last.seconds == first.seconds && clause.amount == 0)
       words_.refuse(clause.span, "{} starts and ends at the same time");
     const Window window{first.seconds,

@@ -26,7 +26,7 @@ constexpr std::string_view plain_words =
     "o'clock oclock o’clock|morning mornings|afternoon afternoons|evening evenings|night nights|nightly|"
     "weekday weekdays workday workdays|weekend weekends|business working work office|once|twice|thrice|"
     "times x|time|all|single|sharp|inclusive|startup reboot boot|counted|unix|epoch|run runs|everyday|"
-    "minutely|hourly|daily|weekly|monthly|quarterly|yearly annually|fortnight fortnightly|(|)";
+    "system|minutely|hourly|daily|weekly|monthly|quarterly|yearly annually|fortnight fortnightly|(|)";
 
 // In the order of Unit.
 constexpr std::string_view unit_words =
