@@ -25,9 +25,9 @@ constexpr std::array level_tones{Tone::cyan, Tone::green, Tone::yellow, Tone::re
 Log::Log(Outlet& outlet, LogOptions options, Zone zone)
     : outlet_(outlet), options_(options), zone_(zone), terminal_(isatty(STDERR_FILENO) != 0) {}
 
-void Log::write(const Event& event) {
+void Log::write(const Event& event, Loss loss) {
   report_dropped();
-  emit(event, true);
+  emit(event, loss == Loss::counted);
 }
 
 void Log::report_dropped() {

@@ -38,12 +38,12 @@ struct Event {
 /// The runner's own events, for people or as JSON.
 class Log {
 public:
+  /// What becomes of an event if the reader is far behind. `never` is for what is said once, at start.
+  enum class Loss { counted, never };
+
   Log(Outlet& outlet, LogOptions options, Zone zone);
 
-  /// Dropped, and counted, if the reader is far behind.
-  void write(const Event& event);
-  /// For what is said at start, which is as long as the crontab and no longer.
-  void write_in_full(const Event& event) { emit(event, false); }
+  void write(const Event& event, Loss loss = Loss::counted);
   /// Tells how many were dropped, once there is room again.
   void report_dropped();
 

@@ -41,8 +41,8 @@ public:
 private:
   // Taking on jobs: runner_jobs.cpp.
   void begin();
-  std::vector<Event> introductions(const std::vector<Roster::Entry>& entries,
-                                   const std::vector<std::string>& notes);
+  void introduce(const std::vector<Roster::Entry>& entries, const std::vector<std::string>& notes,
+                 Log::Loss loss);
   void reload();
   void toggle_pause();
 

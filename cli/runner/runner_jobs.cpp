@@ -69,20 +69,19 @@ void Runner::begin() {
 
   // Only now, so that Ctrl-C can still end a wait for input or for the store.
   waiter_.emplace();
-  for (const Event& event : introductions(roster_.entries(), loaded.notes)) log_.write_in_full(event);
+  introduce(roster_.entries(), loaded.notes, Log::Loss::never);
 }
 
-std::vector<Event> Runner::introductions(const std::vector<Roster::Entry>& entries,
-                                         const std::vector<std::string>& notes) {
-  std::vector<Event> events;
+void Runner::introduce(const std::vector<Roster::Entry>& entries, const std::vector<std::string>& notes,
+                       Log::Loss loss) {
   for (const std::string& note : notes) {
-    if (notes_told_.insert(note).second) events.push_back({"note", Level::warning, "", note});
+    if (notes_told_.insert(note).second) log_.write({"note", Level::warning, "", note}, loss);
   }
   for (const Roster::Entry& entry : entries) {
-    events.push_back(schedule_event(*entry.job, dispatcher_.next_time(entry.id),
-                                    dispatcher_.is_paused(entry.id), dispatcher_.now().second()));
+    log_.write(schedule_event(*entry.job, dispatcher_.next_time(entry.id), dispatcher_.is_paused(entry.id),
+                              dispatcher_.now().second()),
+               loss);
   }
-  return events;
 }
 
 void Runner::reload() {
@@ -120,7 +119,7 @@ void Runner::reload() {
                {"added", changes.added},
                {"changed", changed},
                {"removed", changes.removed}}});
-  for (const Event& event : introductions(changes.fresh, loaded.notes)) log_.write(event);
+  introduce(changes.fresh, loaded.notes, Log::Loss::counted);
 }
 
 void Runner::toggle_pause() {

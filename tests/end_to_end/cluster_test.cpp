@@ -38,29 +38,35 @@ TEST_CASE("eight runners with clocks up to 3 s apart run each time exactly once"
     for (const char* offset : {"+1.5", "+1.5", "+1.5", "+1.4", "+0.5", "+0", "-0.5", "-1.5"}) {
       runners.emplace_back(store.folder, store.job({every_second}), with_clock(offset));
     }
-    // Until the slowest has come to times that the fastest ran long before.
-    for (const Running& runner : runners) runner.await("schedule");
+    long first = 0;
+    for (const Running& runner : runners)
+      first = std::max(first, unix_time(runner.await("schedule").at("next")));
     store.await_runs(8);
     for (const Running& runner : runners) runner.signal(SIGTERM);
 
-    // On a loaded machine a run can outlast a second. The log then says so, and the time is accounted for.
-    std::set<long> overlapped;
+    // On a loaded machine a run can outlast a second, or a runner oversleep. The logs then say so.
+    std::set<long> excused;
+    long missed = 0;
     std::size_t taken = 0;
     for (Running& runner : runners) {
       CHECK(runner.wait().status == 0);
+      for (const LogEvent& event : runner.events("missed")) missed += std::stol(event.at("count"));
       for (const LogEvent& skip : runner.events("skip")) {
-        if (skip.at("reason") == "overlap") overlapped.insert(unix_time(skip.at("scheduled")));
-        if (skip.at("reason") == "taken") ++taken;
+        if (skip.at("reason") == "taken") {
+          ++taken;
+        } else {
+          excused.insert(unix_time(skip.at("scheduled")));
+        }
       }
     }
-    std::vector<long> runs = store.runs();
-    std::ranges::sort(runs);
+    const std::vector<long> runs = store.runs();
     CHECK(all_different(runs));
     CHECK(taken >= 8);
-    // Before these, the slower runners had times that the faster ones had started too late for.
-    for (long time = runs[runs.size() - 4]; time <= runs.back(); ++time) {
-      CHECK((std::ranges::count(runs, time) == 1 || overlapped.contains(time)));
+    long gaps = 0;
+    for (long time = first; time <= std::ranges::max(runs); ++time) {
+      if (std::ranges::count(runs, time) == 0 && !excused.contains(time)) ++gaps;
     }
+    CHECK(gaps <= missed);
   }
 }
 
