@@ -334,7 +334,7 @@ void append_interval(std::string& out, std::chrono::seconds interval) {
                 {.shortened = false});
   }
   // Zones differ by whole quarter hours, so a divisor of that falls on the same marks of every clock.
-  if (15 * minute_seconds % seconds != 0) out += ", counted from the Unix epoch";
+  if (hour_seconds / 4 % seconds != 0) out += ", counted from the Unix epoch";
 }
 
 }  // namespace cronx::english
