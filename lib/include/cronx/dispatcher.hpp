@@ -61,8 +61,8 @@ public:
   /// The job's next time, or what it would be if it were not paused.
   std::optional<std::chrono::sys_seconds> next_time(JobId job) const;
 
-  void claimed(FiringId firing, ClaimAnswer answer);
-  void exited(FiringId firing, int status);
+  void claimed(FiringId id, ClaimAnswer answer);
+  void exited(FiringId id, int status);
 
   /// Goes on to Stage::draining, and after `grace` to Stage::stopping if anything is still running.
   void drain(std::optional<std::chrono::milliseconds> grace = {});
@@ -91,6 +91,9 @@ private:
     /// The latest wait between claims, and then between attempts.
     std::chrono::milliseconds backoff{};
     Interruption stopping = Interruption::none;
+
+    /// The part that drivers are told.
+    const Firing& facts() const { return *this; }
   };
 
   struct JobState {

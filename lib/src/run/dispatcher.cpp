@@ -186,7 +186,7 @@ void Dispatcher::admit(Progress& firing) {
   if (queued != nullptr) skip(*queued, SkipReason::overlap);
   enter(firing, Phase::queued);
   if (overlap == Overlap::replace) return interrupt(*running, Interruption::replaced);
-  if (!was_queued) actions_.emplace_back(action::Queued{firing});
+  if (!was_queued) actions_.emplace_back(action::Queued{firing.facts()});
 }
 
 void Dispatcher::admit_queued(JobId job) {
@@ -197,7 +197,7 @@ void Dispatcher::admit_queued(JobId job) {
 
 void Dispatcher::claim(Progress& firing) {
   enter(firing, Phase::claiming);
-  actions_.emplace_back(action::Claim{firing});
+  actions_.emplace_back(action::Claim{firing.facts()});
 }
 
 void Dispatcher::claimed(FiringId id, ClaimAnswer answer) {
@@ -228,7 +228,7 @@ void Dispatcher::claim_later(Progress& firing, milliseconds wait) {
 }
 
 void Dispatcher::skip(Progress& firing, SkipReason reason) {
-  actions_.emplace_back(action::Skipped{firing, reason});
+  actions_.emplace_back(action::Skipped{firing.facts(), reason});
   detach(firing);
   erase(firing);
 }

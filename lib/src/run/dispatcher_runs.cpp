@@ -30,13 +30,13 @@ void Dispatcher::begin_run(Progress& firing) {
 void Dispatcher::begin_attempt(Progress& firing) {
   ++firing.attempt;
   enter(firing, Phase::attempt, firing.plan->options.timeout);
-  actions_.emplace_back(action::Start{firing});
+  actions_.emplace_back(action::Start{firing.facts()});
 }
 
 void Dispatcher::exited(FiringId id, int status) {
   Progress& firing = firings_.at(id);
   if (firing.phase == Phase::attempt) return end_attempt(firing, status);
-  actions_.emplace_back(action::HookEnded{firing, status_after(firing.stopping, status)});
+  actions_.emplace_back(action::HookEnded{firing.facts(), status_after(firing.stopping, status)});
   erase(firing);
 }
 
@@ -54,13 +54,13 @@ void Dispatcher::end_attempt(Progress& firing, int status) {
   firing.backoff =
       firing.attempt == 1 ? options.retry_delay : std::min(firing.backoff * 2, longest_retry_wait);
   enter(firing, Phase::retry_wait, firing.backoff);
-  actions_.emplace_back(action::Retrying{firing, firing.backoff});
+  actions_.emplace_back(action::Retrying{firing.facts(), firing.backoff});
 }
 
 void Dispatcher::end_run(Progress& firing) {
   const JobOptions& options = firing.plan->options;
   const JobId job = firing.job;
-  actions_.emplace_back(action::Ended{firing});
+  actions_.emplace_back(action::Ended{firing.facts()});
   detach(firing);
   if ((firing.status == 0 ? options.on_success : options.on_failure).empty() || stage_ == Stage::killing) {
     erase(firing);
@@ -68,7 +68,7 @@ void Dispatcher::end_run(Progress& firing) {
     std::optional<milliseconds> limit = options.timeout;
     if (stage_ == Stage::stopping) limit = std::min(options.kill_after, limit.value_or(milliseconds::max()));
     enter(firing, Phase::hook, limit);
-    actions_.emplace_back(action::StartHook{firing});
+    actions_.emplace_back(action::StartHook{firing.facts()});
   }
   admit_queued(job);
 }
@@ -78,13 +78,13 @@ void Dispatcher::interrupt(Progress& firing, Interruption why) {
   if (firing.stopping != Interruption::none) return;
   firing.stopping = why;
   enter(firing, firing.phase, firing.plan->options.kill_after);
-  actions_.emplace_back(action::Terminate{firing, why});
+  actions_.emplace_back(action::Terminate{firing.facts(), why});
 }
 
 void Dispatcher::force(Progress& firing) {
   if (firing.stopping == Interruption::none) firing.stopping = Interruption::shutdown;
   enter(firing, firing.phase);
-  actions_.emplace_back(action::Kill{firing});
+  actions_.emplace_back(action::Kill{firing.facts()});
 }
 
 std::vector<FiringId> Dispatcher::ids_in_phase(std::initializer_list<Phase> phases) const {
@@ -98,7 +98,7 @@ std::vector<FiringId> Dispatcher::ids_in_phase(std::initializer_list<Phase> phas
 std::vector<Firing> Dispatcher::running() const {
   std::vector<Firing> firings;
   for (const FiringId id : ids_in_phase({Phase::attempt, Phase::hook})) {
-    firings.push_back(static_cast<const Firing&>(firings_.at(id)));
+    firings.push_back(firings_.at(id).facts());
   }
   return firings;
 }
