@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <set>
+
 #include <cronx/convert.hpp>
 #include <cronx/text.hpp>
 
@@ -34,6 +36,7 @@ int run_convert(const Arguments& arguments) {
 
   Output output{arguments};
   int status = exit_done;
+  std::set<std::string> noted;  // Most lines of a crontab would repeat the same caveats.
   for (const Job& job : input.jobs()) {
     const Conversion conversion =
         dialect ? convert(job.schedule, *dialect) : convert_to_systemd(job.schedule);
@@ -44,7 +47,9 @@ int run_convert(const Arguments& arguments) {
     output.flush();
     const std::string place =
         input.is_crontab() ? fmt::format("{}:{}: ", printable(input.name()), job.line) : "";
-    for (const std::string& caveat : conversion.caveats) tell(fmt::format("{}note: {}", place, caveat));
+    for (const std::string& caveat : conversion.caveats) {
+      if (noted.insert(caveat).second) tell(fmt::format("{}note: {}", place, caveat));
+    }
     if (conversion.refusal.empty()) continue;
     tell(fmt::format("{}cannot convert: {}", place, conversion.refusal));
     status = exit_answer_is_no;

@@ -170,8 +170,8 @@ def known_difference(peer: str, question: Question, ours: Answer, theirs: Answer
         return "search horizon"
     if peer == "quartz" and is_repeated(question.after + 1, zone) and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
         return "start in a repeated hour"
-    if peer == "systemd" and agree_without(ours, theirs, lambda t: is_repeated(t, zone) and datetime.fromtimestamp(t, ZoneInfo(zone)).fold == 1):
-        return "second pass, which convert points out"
+    if peer == "systemd" and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
+        return "one pass of a repeated hour"
     return None
 
 

@@ -62,22 +62,27 @@ void report(const Subject& subject, std::string_view code, const std::string& re
   const ValueSet calm = all_hours - disturbed_hours;
   const int refuge = !later.empty() ? later.first() : !calm.empty() ? calm.last() : affected.first();
 
+  const bool is_word = subject.syntax.of(Field::hour).length == 0;  // As @daily is.
   std::string effect;
   std::string fix;
   if (affected.size() == 1 && !hours.contains(refuge)) {
     effect = fmt::format("; the fix moves it to hour {}, which the change leaves alone", refuge);
-    fix = subject.with(Field::hour, write_list((hours - affected) | ValueSet{refuge}));
+    Fields moved = subject.fields();
+    moved.hours = (hours - affected) | ValueSet{refuge};
+    fix = is_word ? replaced(subject.expression, subject.syntax.body,
+                             *write_fields(moved, true, subject.rules()).text)
+                  : subject.with(Field::hour, write_list(moved.hours));
   } else if (subject.rules().has(Feature::zone_prefix)) {
     effect = "; the fix reads the times in UTC, which never changes";
     fix = fmt::format("CRON_TZ=UTC {}", subject.syntax.body.in(subject.expression));
   }
-  subject.report(code, subject.syntax.of(Field::hour), reason + effect, fix);
+  subject.report(code, is_word ? subject.syntax.body : subject.syntax.of(Field::hour), reason + effect, fix);
 }
 
 }  // namespace
 
 void check_daylight_saving(const Subject& subject) {
-  if (!subject.schedule.is_fixed_time() || subject.syntax.of(Field::hour).length == 0) return;
+  if (!subject.schedule.is_fixed_time()) return;
   const auto [disturbed_hours, gap, repeat] = outlook_for(subject);
   const DstRule rule = subject.schedule.dst_rule();
   if (gap) {

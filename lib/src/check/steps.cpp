@@ -55,6 +55,26 @@ bool sets_the_beat(const Subject& subject, Field field) {
   return fields.years.is_every_year() && fields.day_rule == DayRule::both;
 }
 
+std::string with_values_listed(const Subject& subject, Field field) {
+  const Fields& fields = subject.fields();
+  const ValueSet values = values_of(fields, field);
+  const std::string list = field == Field::day_of_week
+                               ? write_weekday_names({.every = values})
+                               : fmt::format("{}", fmt::join(values.begin(), values.end(), ","));
+  const bool needs_both = (field == Field::day_of_month || field == Field::day_of_week) &&
+                          fields.day_rule == DayRule::both && !fields.days.is_every_day() &&
+                          !fields.weekdays.is_every_day() && subject.rules().both_days != BothDays::always;
+  if (!needs_both) return subject.with(field, list);
+  // The star that goes was also what asked for both day fields.
+  if (!subject.rules().has(Feature::both_days_plus)) return {};
+
+  if (field == Field::day_of_week) return subject.with(field, '+' + list);
+  const std::string_view weekday = subject.written(Field::day_of_week);
+  const std::string with_plus =
+      subject.with(Field::day_of_week, fmt::format("{}{}", weekday.starts_with('+') ? "" : "+", weekday));
+  return replaced(with_plus, subject.syntax.of(field), list);
+}
+
 struct Remedy {
   std::string_view effect;
   std::string fix;
@@ -74,19 +94,12 @@ Remedy remedy_for(const Subject& subject, const WrittenStep& step, int cycle) {
     return {"takes the next shorter step that keeps even gaps",
             subject.with(step.field, fmt::format("{}/{}", written.substr(0, written.find('/')), divisor))};
   }
-  const ValueSet values = values_of(subject.fields(), step.field);
-  // A day field's star also sets the day rule, so only a lone day field can lose it.
-  const bool two_day_fields =
-      !subject.fields().days.is_every_day() && !subject.fields().weekdays.is_every_day();
-  if (two_day_fields && (step.field == Field::day_of_month || step.field == Field::day_of_week)) return {};
-  return {"lists the same values outright",
-          subject.with(step.field, step.field == Field::day_of_week
-                                       ? write_weekday_names({.every = values})
-                                       : fmt::format("{}", fmt::join(values.begin(), values.end(), ",")))};
+  const std::string fix = with_values_listed(subject, step.field);
+  return {fix.empty() ? "" : "lists the same values outright", fix};
 }
 
 void check_step(const Subject& subject, const WrittenStep& step) {
-  if (step.field == Field::year || step.span != subject.syntax.of(step.field)) return;
+  if (step.field == Field::year || subject.written(step.field).find(',') != std::string_view::npos) return;
   const int cycle = bounds_of(step.field, subject.rules()).cycle;
   const bool too_large = step.step > cycle;
   const bool odd_or_even_days = step.field == Field::day_of_month && step.step == 2;

@@ -26,8 +26,8 @@ std::string component(ValueSet values, ValueSet all) {
   const std::vector<int> listed(values.begin(), values.end());
   const auto [first, last, step] = progressions(listed).front();
   if (step == 1 || all.empty()) return list_of(listed, two_digits);
-  // An open step that overshoots its field can carry past the first value of the next hour or day.
-  return first < step && all.size() % step == 0 && last + step > all.last() && all.first() == 0
+  // An open step is kept to even beats within an hour: on hours, systemd 252 fails when it meets a gap.
+  return all.size() == 60 && 60 % step == 0 && first < step && last + step >= 60
              ? fmt::format("{:02}/{}", first, step)
              : fmt::format("{:02}..{:02}/{}", first, last, step);
 }

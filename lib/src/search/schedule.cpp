@@ -15,9 +15,6 @@ namespace {
 using std::chrono::seconds;
 using std::chrono::sys_seconds;
 
-/// No jump moves the clock further than this.
-constexpr seconds widest_jump = 2 * widest_offset;
-
 /// These two trim from a period the pass of a repeated hour that does not fire.
 sys_seconds firing_begin(DstRule rule, const ZonePeriod& period) {
   return rule.repeat == DstRepeat::first ? period.begin - std::min(period.jump_at_begin, seconds{})

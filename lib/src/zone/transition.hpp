@@ -8,6 +8,9 @@ namespace cronx {
 /// No clock is further from UTC than this, in a zone file or in a POSIX rule.
 inline constexpr std::chrono::seconds widest_offset = std::chrono::hours{26};
 
+/// No change of the clock moves it further than this.
+inline constexpr std::chrono::seconds widest_jump = 2 * widest_offset;
+
 /// These stand for "always" and "never", and leave room for sums.
 inline constexpr std::chrono::sys_seconds distant_past{std::chrono::seconds{-(1LL << 48)}};
 inline constexpr std::chrono::sys_seconds distant_future{std::chrono::seconds{1LL << 48}};
