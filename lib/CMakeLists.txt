@@ -5,6 +5,7 @@ set_target_properties(cronx PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_features(cronx PUBLIC cxx_std_20)
 target_compile_options(cronx PRIVATE -fno-semantic-interposition)
 target_include_directories(cronx
-  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
+  PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src)
 target_link_libraries(cronx PRIVATE fmt::fmt date::date-tz Threads::Threads)
+cronx_precompile_headers(cronx)

@@ -1,23 +1,43 @@
 find_package(doctest REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
+# The tests' own code takes longer to optimise than to run.
+add_compile_options(-O0)
+
+# Debian's redis-tools has the server, without its service, under the name redis-check-rdb. The program goes
+# by the name that it is started with.
+find_program(REDIS_SERVER NAMES redis-server redis-check-rdb)
+set(tools ${CMAKE_CURRENT_BINARY_DIR}/tools)
+if(REDIS_SERVER)
+  file(MAKE_DIRECTORY ${tools})
+  file(CREATE_LINK ${REDIS_SERVER} ${tools}/redis-server SYMBOLIC)
+endif()
+
+add_library(test_base INTERFACE)
+target_include_directories(test_base INTERFACE .)
+target_compile_definitions(test_base INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+  CRONX_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CRONX_PROGRAM="$<TARGET_FILE:cronx_program>")
+target_link_libraries(test_base INTERFACE cronx::cronx doctest::doctest Threads::Threads)
+
 file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
 add_library(test_support STATIC ${support_sources})
-target_include_directories(test_support PUBLIC .)
-target_compile_definitions(test_support
-  PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS CRONX_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
-  PRIVATE CRONX_PROGRAM="$<TARGET_FILE:cronx_program>")
-target_link_libraries(test_support PUBLIC cronx_cli doctest::doctest nlohmann_json::nlohmann_json)
+target_link_libraries(test_support PUBLIC test_base cronx_cli nlohmann_json::nlohmann_json)
 
 # One program a folder, and one CTest test a file, so that files which mostly wait run side by side.
 foreach(folder unit end_to_end)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support)
+  cronx_precompile_headers(${folder}_tests <filesystem> <functional> <map> <random> <set> <doctest/doctest.h>)
   add_dependencies(${folder}_tests cronx_program)
   foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
     add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --source-file=*/${name}.cpp)
-    set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 300)
+    set_tests_properties(${folder}/${name} PROPERTIES
+      TIMEOUT 300 ENVIRONMENT_MODIFICATION PATH=path_list_append:${tools})
   endforeach()
 endforeach()
+
+# The scheduler's tests alone, so that a ThreadSanitizer build need not compile the command line.
+add_executable(scheduler_tests EXCLUDE_FROM_ALL unit/scheduler_test.cpp support/main.cpp support/process.cpp)
+target_link_libraries(scheduler_tests PRIVATE test_base)
