@@ -9,6 +9,7 @@ golang-github-robfig-cron-dev.
 
 import argparse
 import os
+import signal
 import statistics
 import subprocess
 import tempfile
@@ -175,7 +176,11 @@ def growth(bench: Bench) -> None:
         sleep_until_lull()
         while runner.logged("end") < runs:
             sleep_until_lull()
+        # Paused, so that the pipes of jobs that are running are not counted.
+        os.kill(runner.pid, signal.SIGUSR1)
+        wait_until(lambda: runner.logged("pause") > len(rows) and runner.logged("start") == runner.logged("end"))
         rows.append([f"{runner.logged('end'):,}", f"{runner.resident_mb():.2f}", str(runner.descriptors())])
+        os.kill(runner.pid, signal.SIGUSR1)
     print_table(["runs of a 400-job crontab", "resident, MB", "descriptors"], rows)
 
 
