@@ -41,3 +41,6 @@ endforeach()
 # The scheduler's tests alone, so that a ThreadSanitizer build need not compile the command line.
 add_executable(scheduler_tests EXCLUDE_FROM_ALL unit/scheduler_test.cpp support/main.cpp support/process.cpp)
 target_link_libraries(scheduler_tests PRIVATE test_base)
+
+add_subdirectory(install)
+add_subdirectory(reference)

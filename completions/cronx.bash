@@ -1,0 +1,101 @@
+# Completion of cronx for bash. It needs bash-completion.
+# shellcheck shell=bash
+
+_cronx_offer() {
+  mapfile -t COMPREPLY < <(compgen "$@" -- "$cur")
+}
+
+_cronx_zones() {
+  local zones
+  zones=$(awk '$1 == "Z" { print $2 } $1 == "L" { print $3 }' /usr/share/zoneinfo/tzdata.zi 2>/dev/null)
+  _cronx_offer -W "${zones:-UTC}"
+}
+
+# Completes the value of the option $1. Fails if it takes none.
+_cronx_value() {
+  case $1 in
+    # BEGIN GENERATED values
+    --color) _cronx_offer -W 'auto always never' ;;
+    --count | -n) : ;;
+    --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic' ;;
+    --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic' ;;
+    --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic' ;;
+    --dst-gap) _cronx_offer -W 'run skip' ;;
+    --dst-repeat) _cronx_offer -W 'first last both' ;;
+    --file | -f) _filedir ;;
+    --format) _cronx_offer -W 'iso unix human' ;;
+    --from) : ;;
+    --grace) : ;;
+    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable' ;;
+    --jitter) : ;;
+    --kill-after) : ;;
+    --max-runs) : ;;
+    --missed) _cronx_offer -W 'once skip' ;;
+    --month) : ;;
+    --name) : ;;
+    --on-failure) _cronx_offer -c ;;
+    --on-success) _cronx_offer -c ;;
+    --overlap) _cronx_offer -W 'skip queue allow replace' ;;
+    --retries) : ;;
+    --retry-delay) : ;;
+    --store) _filedir -d ;;
+    --timeout) : ;;
+    --to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic systemd' ;;
+    --tz) _cronx_zones ;;
+    --until) : ;;
+    # END GENERATED
+    *) return 1 ;;
+  esac
+  return 0
+}
+
+_cronx() {
+  # BEGIN GENERATED words
+  local commands='explain next prev check calendar make convert diff run status'
+  local at_words='@yearly @annually @monthly @weekly @daily @midnight @hourly @reboot @every'
+  # END GENERATED
+  # shellcheck disable=SC2034  # _init_completion sets them all.
+  local cur prev words cword split was_split takes flags i
+  _init_completion -s || return
+
+  if ((cword == 1)); then
+    _cronx_offer -W "$commands help --help --version"
+    return
+  fi
+  case ${words[1]} in
+    # BEGIN GENERATED commands
+    explain) takes='expression' flags='--file --system --dialect --name --tz --dst-gap --dst-repeat --12h --verbose --json --color --help' ;;
+    next) takes='expression' flags='--count --from --until --file --system --dialect --name --tz --dst-gap --dst-repeat --format --json --color --help' ;;
+    prev) takes='expression' flags='--count --from --until --file --system --dialect --name --tz --dst-gap --dst-repeat --format --json --color --help' ;;
+    check) takes='expression files' flags='--strict --ignore --file --system --dialect --name --tz --dst-gap --dst-repeat --json --color --help' ;;
+    calendar) takes='expression' flags='--file --system --dialect --name --tz --dst-gap --dst-repeat --month --json --color --help' ;;
+    make) takes='' flags='--json --color --help' ;;
+    convert) takes='expression' flags='--to --file --system --dialect --name --json --color --help' ;;
+    diff) takes='expression' flags='--from --dialect --dialect-a --dialect-b --name --tz --dst-gap --dst-repeat --json --color --help' ;;
+    run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --lock --catch-up --store --grace --quiet --json --raw --color --help' ;;
+    status) takes='' flags='--store --forget --tz --json --color --help' ;;
+    # END GENERATED
+    help) ((cword == 2)) && _cronx_offer -W "$commands"; return ;;
+    *) return ;;
+  esac
+
+  for ((i = 2; i < COMP_CWORD; i++)); do
+    if [[ ${COMP_WORDS[i]} == -- && $takes == *program* ]]; then
+      _command_offset $((i + 1))
+      return
+    fi
+  done
+
+  if _cronx_value "$prev"; then
+    return
+  elif [[ $cur == -* ]]; then
+    _cronx_offer -W "$flags"
+  elif [[ " ${words[*]:0:cword} " =~ \ (-f|--file)[\ =] ]]; then
+    [[ $takes == *files* ]] && _filedir
+  elif [[ $takes == *expression* ]]; then
+    cur=${cur#[\"\']}
+    _cronx_offer -W "$at_words"
+  fi
+}
+
+complete -F _cronx cronx

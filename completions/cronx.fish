@@ -1,0 +1,101 @@
+# Completion of cronx for fish.
+
+function __cronx_needs_command
+    set -l words (commandline -opc)
+    test (count $words) -eq 1 -o "$words[2..]" = help
+end
+
+# Whether the command is one of the arguments, and no -- has come.
+function __cronx_in
+    set -l words (commandline -opc)
+    contains -- "$words[2]" $argv; and not contains -- -- $words
+end
+
+function __cronx_in_program
+    set -l words (commandline -opc)
+    contains -- "$words[2]" $argv; and contains -- -- $words
+end
+
+function __cronx_has_file
+    string match -qr -- '^(-f|--file)' (commandline -opc)
+end
+
+# Completes what follows -- as a command line of its own.
+function __cronx_program
+    set -l words (commandline -opc)
+    set -e words[1..(contains -i -- -- $words)]
+    set -l line (string escape -- $words) (commandline -ct)
+    complete -C "$line"
+end
+
+function __cronx_zones
+    awk '$1 == "Z" { print $2 } $1 == "L" { print $3 }' /usr/share/zoneinfo/tzdata.zi 2>/dev/null
+    or echo UTC
+end
+
+complete -c cronx -f
+complete -c cronx -n __fish_is_first_arg -l help -d 'List the commands'
+complete -c cronx -n __fish_is_first_arg -l version -d 'Show the release'
+
+# BEGIN GENERATED all
+complete -c cronx -n __cronx_needs_command -a explain -d 'Say a schedule in English'
+complete -c cronx -n __cronx_needs_command -a next -d 'List the coming times'
+complete -c cronx -n __cronx_needs_command -a prev -d 'List the past times, latest first'
+complete -c cronx -n __cronx_needs_command -a check -d 'Find errors, and schedules that do not do what they seem to'
+complete -c cronx -n __cronx_needs_command -a calendar -d 'Draw a month, shaded by the number of runs'
+complete -c cronx -n __cronx_needs_command -a make -d 'Turn English into an expression'
+complete -c cronx -n __cronx_needs_command -a convert -d 'Rewrite a schedule for another scheduler, exactly or not at all'
+complete -c cronx -n __cronx_needs_command -a diff -d 'Say whether two schedules have the same times, and where they part'
+complete -c cronx -n __cronx_needs_command -a run -d 'Run a command, or a crontab\'s jobs, on schedule'
+complete -c cronx -n '__cronx_in_program run' -a '(__cronx_program)'
+complete -c cronx -n __cronx_needs_command -a status -d 'Report on the runs of locked jobs, as a health check'
+complete -c cronx -n '__cronx_in explain' -l 12h -d 'Write 6:00 AM for 06:00'
+complete -c cronx -n '__cronx_in run' -l catch-up -d 'At start, run the latest time that no runner was up for; implies --lock'
+complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run status' -l color -xa 'auto always never' -d 'When to use colour'
+complete -c cronx -n '__cronx_in explain next prev check calendar convert diff run' -l dialect -xa 'cron vixie node-cron kubernetes github spring quartz aws supercronic' -d 'Read expressions as another scheduler does'
+complete -c cronx -n '__cronx_in diff' -l dialect-a -xa 'cron vixie node-cron kubernetes github spring quartz aws supercronic' -d 'Read A alone as one of'
+complete -c cronx -n '__cronx_in diff' -l dialect-b -xa 'cron vixie node-cron kubernetes github spring quartz aws supercronic' -d 'Read B alone as one of'
+complete -c cronx -n '__cronx_in explain next prev check calendar diff run' -l dst-gap -xa 'run skip' -d 'A fixed time that the clock jumps over'
+complete -c cronx -n '__cronx_in explain next prev check calendar diff run' -l dst-repeat -xa 'first last both' -d 'A fixed time that the clock shows twice'
+complete -c cronx -n '__cronx_in status' -l forget -d 'Remove the record of a job that is no longer run'
+complete -c cronx -n '__cronx_in next prev' -l format -xa 'iso unix human' -d 'iso, unix, human or a strftime pattern'
+complete -c cronx -n '__cronx_in diff' -l from -x -d 'Compare the times after this (default: now)'
+complete -c cronx -n '__cronx_in next prev' -l from -x -d 'Start here, leaving this instant out (default: now)'
+complete -c cronx -n '__cronx_in run' -l grace -x -d 'After TERM, stop jobs that take longer (default: no limit)'
+complete -c cronx -n '__cronx_in check' -l ignore -xa 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable' -d 'Drop the findings with this code; may be repeated'
+complete -c cronx -n '__cronx_in run' -l jitter -x -d 'Start each run late by a random time up to this'
+complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run status' -l json -d 'Print one JSON object a line'
+complete -c cronx -n '__cronx_in run' -l kill-after -x -d 'How long a job has between TERM and KILL (default: 10s)'
+complete -c cronx -n '__cronx_in run' -l lock -d 'Fire once between all the runners that share a store'
+complete -c cronx -n '__cronx_in run' -l max-runs -x -d 'Stop after N runs'
+complete -c cronx -n '__cronx_in run' -l missed -xa 'once skip' -d 'When times pass unseen, as in a suspend (default: once)'
+complete -c cronx -n '__cronx_in calendar' -l month -x -d 'The month to draw (default: this one)'
+complete -c cronx -n '__cronx_in run' -l name -x -d 'The job\'s name, in the log and the store; it seeds H and ~'
+complete -c cronx -n '__cronx_in explain next prev check calendar convert diff' -l name -x -d 'The job\'s name, which seeds H and ~'
+complete -c cronx -n '__cronx_in run' -l now -d 'Also run at start'
+complete -c cronx -n '__cronx_in run' -l on-failure -xa '(__fish_complete_command)' -d 'A shell command to run after a run\'s last attempt fails'
+complete -c cronx -n '__cronx_in run' -l on-success -xa '(__fish_complete_command)' -d 'A shell command to run after a run succeeds'
+complete -c cronx -n '__cronx_in run' -l overlap -xa 'skip queue allow replace' -d 'When a time comes during a run (default: skip)'
+complete -c cronx -n '__cronx_in run' -l paused -d 'Start paused; USR1 resumes'
+complete -c cronx -n '__cronx_in run' -l raw -d 'Do not label a crontab\'s output by job'
+complete -c cronx -n '__cronx_in run' -l retries -x -d 'Try a failed run again, up to N times'
+complete -c cronx -n '__cronx_in run' -l retry-delay -x -d 'The wait before a retry, doubled each time (default: 1s)'
+complete -c cronx -n '__cronx_in run status' -l store -xa '(__fish_complete_directories)' -d 'A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)'
+complete -c cronx -n '__cronx_in check' -l strict -d 'Exit with 1 on warnings too'
+complete -c cronx -n '__cronx_in explain next prev check calendar convert run' -l system -d 'The crontab has a user column, as /etc/crontab does'
+complete -c cronx -n '__cronx_in run' -l timeout -x -d 'Stop an attempt that takes longer'
+complete -c cronx -n '__cronx_in convert' -l to -xa 'cron vixie node-cron kubernetes github spring quartz aws supercronic systemd' -d 'The scheduler to write for'
+complete -c cronx -n '__cronx_in explain next prev check calendar diff run' -l tz -xa '(__cronx_zones)' -d 'An IANA name, UTC or +05:30 (default: the system\'s)'
+complete -c cronx -n '__cronx_in status' -l tz -xa '(__cronx_zones)' -d 'Show times in this zone (default: each job\'s own)'
+complete -c cronx -n '__cronx_in run' -l until -x -d 'Run no time later than this'
+complete -c cronx -n '__cronx_in next prev' -l until -x -d 'Stop here, taking this instant in'
+complete -c cronx -n '__cronx_in run' -l watch -d 'Reload the crontab when it changes'
+complete -c cronx -n '__cronx_in explain next prev check calendar convert diff run' -n 'not __cronx_has_file' -a '@yearly @annually @monthly @weekly @daily @midnight @hourly @reboot @every'
+complete -c cronx -n '__cronx_in check' -n __cronx_has_file -F
+complete -c cronx -n '__cronx_in explain next prev calendar convert run' -s f -l file -rF -d 'Read a crontab; - is standard input'
+complete -c cronx -n '__cronx_in check' -s f -l file -rF -d 'Read crontabs; - is standard input'
+complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run status' -s h -l help -d 'Show this help'
+complete -c cronx -n '__cronx_in next prev' -s n -l count -x -d 'How many times (default: 5, or all up to --until)'
+complete -c cronx -n '__cronx_in run' -s q -l quiet -d 'Log failures only'
+complete -c cronx -n '__cronx_in explain' -s v -l verbose -d 'Add each field\'s meaning, the next time and any warnings'
+# END GENERATED

@@ -1,0 +1,227 @@
+#compdef cronx
+# Completion of cronx for zsh. Install it as _cronx in a folder of $fpath.
+
+_cronx_zones() {
+  local expl
+  local -a zones=($(awk '$1 == "Z" { print $2 } $1 == "L" { print $3 }' /usr/share/zoneinfo/tzdata.zi 2>/dev/null))
+  _wanted zones expl 'time zone' compadd -M 'm:{a-z}={A-Z} r:|/=* r:|=*' - ${zones:-UTC}
+}
+
+_cronx_has_file() { (( $+opt_args[-f] || $+opt_args[--file] )) }
+
+_cronx_expression() {
+  # BEGIN GENERATED words
+  local -a at_words=(@yearly @annually @monthly @weekly @daily @midnight @hourly @reboot @every)
+  # END GENERATED
+  local expl
+  ! _cronx_has_file && _wanted expressions expl expression compadd -a at_words
+}
+
+_cronx_files() {
+  if _cronx_has_file; then _files; else _cronx_expression; fi
+}
+
+# Completes what follows -- as a command line of its own. Fails before the --.
+_cronx_program() {
+  local -i separator=${words[(i)--]}
+  (( separator < CURRENT )) || return 1
+  shift separator words
+  (( CURRENT -= separator ))
+  _normal
+  return 0
+}
+
+_cronx() {
+  local -a specifications subcommands=(
+    # BEGIN GENERATED commands
+    'explain:Say a schedule in English'
+    'next:List the coming times'
+    'prev:List the past times, latest first'
+    'check:Find errors, and schedules that do not do what they seem to'
+    'calendar:Draw a month, shaded by the number of runs'
+    'make:Turn English into an expression'
+    'convert:Rewrite a schedule for another scheduler, exactly or not at all'
+    'diff:Say whether two schedules have the same times, and where they part'
+    'run:Run a command, or a crontab'\''s jobs, on schedule'
+    'status:Report on the runs of locked jobs, as a health check'
+    # END GENERATED
+  )
+  if (( CURRENT == 2 )) && [[ $PREFIX == -* ]]; then
+    _arguments '--help[List the commands]' '--version[Show the release]'
+    return
+  elif (( CURRENT == 2 )) || [[ $CURRENT == 3 && $words[2] == help ]]; then
+    _describe command subcommands
+    return
+  fi
+
+  shift words
+  (( CURRENT-- ))
+  case $words[1] in
+    # BEGIN GENERATED options
+    explain)
+      specifications=(
+        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        --system'[The crontab has a user column, as /etc/crontab does]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --name='[The job'\''s name, which seeds H and ~]:NAME: '
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
+        --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
+        --dst-repeat='[A fixed time that the clock shows twice]:first|last|both:(first last both)'
+        --12h'[Write 6:00 AM for 06:00]'
+        '(-v --verbose)'{-v,--verbose}'[Add each field'\''s meaning, the next time and any warnings]'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '*: :_cronx_expression'
+      ) ;;
+    next)
+      specifications=(
+        '(-n --count)'{-n+,--count=}'[How many times (default: 5, or all up to --until)]:N: '
+        --from='[Start here, leaving this instant out (default: now)]:TIME: '
+        --until='[Stop here, taking this instant in]:TIME: '
+        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        --system'[The crontab has a user column, as /etc/crontab does]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --name='[The job'\''s name, which seeds H and ~]:NAME: '
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
+        --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
+        --dst-repeat='[A fixed time that the clock shows twice]:first|last|both:(first last both)'
+        --format='[iso, unix, human or a strftime pattern]:FORMAT:(iso unix human)'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '*: :_cronx_expression'
+      ) ;;
+    prev)
+      specifications=(
+        '(-n --count)'{-n+,--count=}'[How many times (default: 5, or all up to --until)]:N: '
+        --from='[Start here, leaving this instant out (default: now)]:TIME: '
+        --until='[Stop here, taking this instant in]:TIME: '
+        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        --system'[The crontab has a user column, as /etc/crontab does]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --name='[The job'\''s name, which seeds H and ~]:NAME: '
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
+        --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
+        --dst-repeat='[A fixed time that the clock shows twice]:first|last|both:(first last both)'
+        --format='[iso, unix, human or a strftime pattern]:FORMAT:(iso unix human)'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '*: :_cronx_expression'
+      ) ;;
+    check)
+      specifications=(
+        --strict'[Exit with 1 on warnings too]'
+        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable)'
+        '*'{-f+,--file=}'[Read crontabs; - is standard input]:FILE:_files'
+        --system'[The crontab has a user column, as /etc/crontab does]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --name='[The job'\''s name, which seeds H and ~]:NAME: '
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
+        --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
+        --dst-repeat='[A fixed time that the clock shows twice]:first|last|both:(first last both)'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '*: :_cronx_files'
+      ) ;;
+    calendar)
+      specifications=(
+        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        --system'[The crontab has a user column, as /etc/crontab does]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --name='[The job'\''s name, which seeds H and ~]:NAME: '
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
+        --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
+        --dst-repeat='[A fixed time that the clock shows twice]:first|last|both:(first last both)'
+        --month='[The month to draw (default: this one)]:YYYY-MM: '
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '*: :_cronx_expression'
+      ) ;;
+    make)
+      specifications=(
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+      ) ;;
+    convert)
+      specifications=(
+        --to='[The scheduler to write for]:TARGET:(cron vixie node-cron kubernetes github spring quartz aws supercronic systemd)'
+        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        --system'[The crontab has a user column, as /etc/crontab does]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --name='[The job'\''s name, which seeds H and ~]:NAME: '
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '*: :_cronx_expression'
+      ) ;;
+    diff)
+      specifications=(
+        --from='[Compare the times after this (default: now)]:TIME: '
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --dialect-a='[Read A alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --dialect-b='[Read B alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --name='[The job'\''s name, which seeds H and ~]:NAME: '
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
+        --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
+        --dst-repeat='[A fixed time that the clock shows twice]:first|last|both:(first last both)'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '*: :_cronx_expression'
+      ) ;;
+    run)
+      _cronx_program && return
+      specifications=(
+        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        --system'[The crontab has a user column, as /etc/crontab does]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --watch'[Reload the crontab when it changes]'
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
+        --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
+        --dst-repeat='[A fixed time that the clock shows twice]:first|last|both:(first last both)'
+        --name='[The job'\''s name, in the log and the store; it seeds H and ~]:NAME: '
+        --overlap='[When a time comes during a run (default: skip)]:skip|queue|allow|replace:(skip queue allow replace)'
+        --missed='[When times pass unseen, as in a suspend (default: once)]:once|skip:(once skip)'
+        --timeout='[Stop an attempt that takes longer]:DURATION: '
+        --kill-after='[How long a job has between TERM and KILL (default: 10s)]:DURATION: '
+        --retries='[Try a failed run again, up to N times]:N: '
+        --retry-delay='[The wait before a retry, doubled each time (default: 1s)]:DURATION: '
+        --jitter='[Start each run late by a random time up to this]:DURATION: '
+        --now'[Also run at start]'
+        --max-runs='[Stop after N runs]:N: '
+        --until='[Run no time later than this]:TIME: '
+        --paused'[Start paused; USR1 resumes]'
+        --on-success='[A shell command to run after a run succeeds]:CMD:_cmdstring'
+        --on-failure='[A shell command to run after a run'\''s last attempt fails]:CMD:_cmdstring'
+        --lock'[Fire once between all the runners that share a store]'
+        --catch-up'[At start, run the latest time that no runner was up for; implies --lock]'
+        --store='[A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)]:STORE:_files -/'
+        --grace='[After TERM, stop jobs that take longer (default: no limit)]:DURATION: '
+        '(-q --quiet)'{-q,--quiet}'[Log failures only]'
+        --json'[Print one JSON object a line]'
+        --raw'[Do not label a crontab'\''s output by job]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '*: :_cronx_expression'
+      ) ;;
+    status)
+      specifications=(
+        --store='[A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)]:STORE:_files -/'
+        --forget'[Remove the record of a job that is no longer run]'
+        --tz='[Show times in this zone (default: each job'\''s own)]:ZONE:_cronx_zones'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+      ) ;;
+    # END GENERATED
+    *) return 1 ;;
+  esac
+  _arguments -s -S $specifications
+}
+
+_cronx "$@"
