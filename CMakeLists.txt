@@ -21,7 +21,8 @@ if(PROJECT_IS_TOP_LEVEL)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
-  add_compile_options(-Wno-restrict)  # GCC bug 105329: it warns about sound uses of std::string.
+  # GCC bug 105329: it warns about sound uses of std::string.
+  add_compile_options(-Wno-restrict -Wno-stringop-overflow)
 endif()
 if(CRONX_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
