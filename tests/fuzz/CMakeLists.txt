@@ -28,4 +28,19 @@ add_fuzz_test(english 15000
 add_fuzz_test(time 30000 "2027-03-14T02:30:00.5+05:30" "2027-11-07 01:30" "@1800000000" "1h30m2.5s")
 add_fuzz_test(zone 3000 "<-02>2<-01>,M3.5.0/-1,M10.5.0/0" "EST5EDT,0/0,J365/25")
 file(COPY /usr/share/zoneinfo/Europe/Dublin /usr/share/zoneinfo/Asia/Kolkata DESTINATION zone)
-add_fuzz_test(record 20000 "RECORD")
+add_fuzz_test(record 20000 [[
+cronx-record 1
+name a%20b
+schedule %2A%20%2A%20%2A%20%2A%20%2A%20%2A cron  - - Etc%2FUTC
+jitter 0
+until -
+since 1798910265
+written 1798910268006
+claimed 1798910266 2
+early
+skipped
+paused -
+run -7025385317993863550 1798910266 1798910266 host 1798910265998 1798910266018 0 4
+run 6660803065904701488 1798910267 1798910267 host 1798910267002 1798910267014 0 5
+run 6948962608336351560 1798910268 1798910268 host 1798910267998 1798910268006 0 1
+]])

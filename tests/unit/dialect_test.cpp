@@ -87,7 +87,7 @@ TEST_CASE("each dialect has its own daylight saving") {
 TEST_CASE("Spring's W has no day when it meets a Sunday that ends the month") {
   const Schedule schedule = Schedule::parse("0 0 0 31W * ?", {.dialect = spring});
   CHECK(times_of(schedule, "2027-01-01", 1) == "2027-03-31T00:00:00+00:00");
-  CHECK(explain(schedule).find("Sunday") != std::string::npos);
+  CHECK(explain(schedule).ends_with(", skipping a month that ends on that date with a Sunday"));
 }
 
 TEST_CASE("conversions") {

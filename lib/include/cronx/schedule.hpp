@@ -125,11 +125,13 @@ public:
     using difference_type = std::ptrdiff_t;
 
     Iterator() = default;
-    Iterator(const Upcoming& range, value_type after)
-        : range_(&range), time_(range.schedule_.next(after, range.zone_)) {}
+    Iterator(const Upcoming& range, value_type after) : range_(&range), time_(after) { ++*this; }
 
-    value_type operator*() const { return *time_; }
-    Iterator& operator++() { return *this = Iterator{*range_, *time_}; }
+    value_type operator*() const { return time_; }
+    Iterator& operator++() {
+      time_ = range_->schedule_.next(time_, range_->zone_).value_or(value_type::max());
+      return *this;
+    }
     Iterator operator++(int) {
       const Iterator before = *this;
       ++*this;
@@ -139,7 +141,7 @@ public:
 
   private:
     const Upcoming* range_ = nullptr;
-    std::optional<value_type> time_;
+    value_type time_ = value_type::max();
   };
 
   Upcoming(const Schedule& schedule, std::chrono::sys_seconds after, const Zone& zone)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <bit>
 #include <cstddef>
 #include <cstdint>
@@ -46,9 +47,7 @@ public:
 
   /// `first`, `first + step` and so on, as far as `last`. Empty when `first` is past `last`.
   static constexpr ValueSet range(int first, int last, int step = 1) {
-    std::uint64_t multiples = step == 1 ? all_bits : 1;
-    for (int stride = step; step > 1 && stride < 64; stride *= 2) multiples |= multiples << stride;
-    return from_bits((multiples << first) & (all_bits >> (63 - last)));
+    return from_bits((multiples_of[step < 64 ? step : 0] << first) & (all_bits >> (63 - last)));
   }
 
   constexpr std::uint64_t bits() const { return bits_; }
@@ -73,6 +72,15 @@ public:
 
 private:
   static constexpr std::uint64_t all_bits = ~std::uint64_t{0};
+  /// Entry 0 serves the steps that are too long to come round again.
+  static constexpr std::array<std::uint64_t, 64> multiples_of = [] {
+    std::array<std::uint64_t, 64> table{1};
+    for (int step = 1; step < 64; ++step) {
+      for (int value = 0; value < 64; value += step) table[step] |= std::uint64_t{1} << value;
+    }
+    return table;
+  }();
+
   std::uint64_t bits_ = 0;
 };
 

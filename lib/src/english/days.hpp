@@ -2,7 +2,11 @@
 
 // What both directions need to know about days.
 
+#include <algorithm>
+
 #include <cronx/fields.hpp>
+
+#include "search/month.hpp"
 
 namespace cronx::english {
 
@@ -22,6 +26,20 @@ inline DaysOfWeek united(DaysOfWeek a, const DaysOfWeek& b) {
   for (std::size_t week = 0; week < a.nth.size(); ++week) a.nth[week] |= b.nth[week];
   a.last |= b.last;
   return a;
+}
+
+/// Those of `days` that a month of `length` days has.
+inline DaysOfMonth within(const DaysOfMonth& days, int length) {
+  const ValueSet numbers = ValueSet::range(1, length);
+  const ValueSet offsets = ValueSet::range(0, length - 1);
+  return {days.numbered & numbers, days.from_end & offsets, days.nearest_weekday & numbers,
+          days.nearest_weekday_from_end & offsets};
+}
+
+inline int longest_of(ValueSet months) {
+  int longest = 0;
+  for (const int month : months) longest = std::max(longest, longest_length(month));
+  return longest;
 }
 
 /// Whether the day, month and year fields leave nothing out.

@@ -141,6 +141,15 @@ TimeWording append_times(std::string& out, const Fields& fields, bool daily, con
 /// For the second, minute and hour fields.
 void append_time_field(std::string& out, const Fields& fields, Field field, const ExplainOptions& options);
 
+/// All that follows the times of day.
+void append_days(std::string& out, const Fields& fields, TimeWording times);
+
+/// For fields that name no day at all.
+void append_why_never(std::string& out, const Fields& fields);
+
+/// For the day, month and year fields.
+void append_day_field(std::string& out, const Fields& fields, Field field);
+
 /// Starts the sentence for `@every`.
 void append_interval(std::string& out, std::chrono::seconds interval);
 

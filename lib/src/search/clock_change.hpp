@@ -10,12 +10,10 @@ namespace cronx {
 
 /// The nearest matching instant on a clock that keeps `offset` for ever.
 template <Direction direction>
-std::optional<std::chrono::sys_seconds> nearest_at_offset(const Fields& fields, std::chrono::sys_seconds from,
-                                                          std::chrono::seconds offset) {
-  const auto found = WallClockSearch<direction>{fields}.nearest(
-      std::chrono::local_seconds{from.time_since_epoch() + offset});
-  if (!found) return std::nullopt;
-  return std::chrono::sys_seconds{found->time_since_epoch() - offset};
+std::chrono::sys_seconds nearest_at_offset(const Fields& fields, std::chrono::sys_seconds from,
+                                           std::chrono::seconds offset) {
+  const std::chrono::local_seconds wall_clock{from.time_since_epoch() + offset};
+  return from + (WallClockSearch<direction>{fields}.nearest(wall_clock) - wall_clock);
 }
 
 /// The wall-clock times that the jump which opens a period skips or repeats.
@@ -29,7 +27,7 @@ struct DisturbedTimes {
 
   std::optional<std::chrono::local_seconds> first_of(const Fields& fields) const {
     const auto found = WallClockSearch<Direction::forward>{fields}.nearest(begin);
-    return found && *found < end ? found : std::nullopt;
+    return found < end ? std::optional{found} : std::nullopt;
   }
 };
 

@@ -25,41 +25,38 @@ sys_seconds firing_end(DstRule rule, const ZonePeriod& period) {
   return rule.repeat == DstRepeat::last ? period.end + std::min(period.jump_at_end, seconds{}) : period.end;
 }
 
-std::optional<sys_seconds> first_from(sys_seconds from, const Fields& fields, DstRule rule,
-                                      const Zone& zone) {
+/// These two give a time outside the calendar if there is none.
+sys_seconds first_from(sys_seconds from, const Fields& fields, DstRule rule, const Zone& zone) {
   while (from <= latest_time) {
     const ZonePeriod period = zone.period_at(from);
     if (from == period.begin && fires_at_jump(fields, rule, period)) return from;
     from = std::max(from, firing_begin(rule, period));
-    const auto found = nearest_at_offset<Direction::forward>(fields, from, period.offset);
-    if (found && *found < firing_end(rule, period)) return found;
+    const sys_seconds found = nearest_at_offset<Direction::forward>(fields, from, period.offset);
+    if (found < firing_end(rule, period)) return found;
 
     // Unless the clock may be put back over `from`, no later period has an earlier wall-clock time.
-    const bool near_jump = period.end - from < widest_jump;
-    if (!near_jump && !found) break;
-    from = near_jump ? period.end : std::max(period.end, *found - widest_jump);
+    from = period.end - from < widest_jump ? period.end : std::max(period.end, found - widest_jump);
   }
-  return std::nullopt;
+  return from;
 }
 
-std::optional<sys_seconds> last_until(sys_seconds until, const Fields& fields, DstRule rule,
-                                      const Zone& zone) {
+sys_seconds last_until(sys_seconds until, const Fields& fields, DstRule rule, const Zone& zone) {
   while (until >= earliest_time) {
     const ZonePeriod period = zone.period_at(until);
     until = std::min(until, firing_end(rule, period) - seconds{1});
-    const auto found = nearest_at_offset<Direction::backward>(fields, until, period.offset);
-    if (found && *found >= firing_begin(rule, period)) return found;
+    const sys_seconds found = nearest_at_offset<Direction::backward>(fields, until, period.offset);
+    if (found >= firing_begin(rule, period)) return found;
     if (fires_at_jump(fields, rule, period)) return period.begin;
 
-    const bool near_jump = until - period.begin < widest_jump;
-    if (!near_jump && !found) break;
-    until = near_jump ? period.begin - seconds{1} : std::min(period.begin - seconds{1}, *found + widest_jump);
+    const sys_seconds before_period = period.begin - seconds{1};
+    until = until - period.begin < widest_jump ? before_period : std::min(before_period, found + widest_jump);
   }
-  return std::nullopt;
+  return until;
 }
 
-std::optional<sys_seconds> within_time(std::optional<sys_seconds> time) {
-  return time && *time >= earliest_time && *time <= latest_time ? time : std::nullopt;
+std::optional<sys_seconds> within_time(sys_seconds time) {
+  if (time < earliest_time || time > latest_time) return std::nullopt;
+  return time;
 }
 
 /// Whether `values` are what `*/n` gives, with even gaps all round the cycle.

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <chrono>
-#include <optional>
 
 #include <cronx/fields.hpp>
 
@@ -19,22 +18,23 @@ class WallClockSearch {
 public:
   explicit WallClockSearch(const Fields& fields) : fields_(fields) {}
 
-  /// The nearest matching time, `from` included.
-  std::optional<std::chrono::local_seconds> nearest(std::chrono::local_seconds from) const {
+  /// The nearest matching time, `from` included. With none, a time far beyond the end of the calendar: that
+  /// compares as it should, and GCC passes std::optional through memory, which doubles the cost of a search.
+  std::chrono::local_seconds nearest(std::chrono::local_seconds from) const {
     const auto midnight = std::chrono::floor<std::chrono::days>(from);
     const int today = static_cast<int>(midnight.time_since_epoch().count());
     const int time_today = time_of_day(static_cast<unsigned>((from - midnight).count()));
 
-    const auto day = nearest_day(time_today == none ? today + step : today);
-    if (!day) return std::nullopt;
-    const int time = *day == today ? time_today : opening_time_in(opening(fields_.hours));
-    return std::chrono::local_days{std::chrono::days{*day}} + std::chrono::seconds{time};
+    const int day = nearest_day(time_today == none ? today + step : today);
+    const int time = day == today ? time_today : opening_time_in(opening(fields_.hours));
+    return std::chrono::local_days{std::chrono::days{day}} + std::chrono::seconds{time};
   }
 
 private:
   static constexpr int step = static_cast<int>(direction);
   static constexpr bool forward = direction == Direction::forward;
   static constexpr int none = -1;
+  static constexpr int never = step * 1'000'000'000;
   static constexpr int final_year = 9999;
 
   /// The first value met in the direction of travel.
@@ -64,7 +64,7 @@ private:
     return hours.empty() ? none : opening_time_in(opening(hours));
   }
 
-  std::optional<int> nearest_day(int from) const {
+  int nearest_day(int from) const {
     const bool every_year = fields_.years.is_every_year();
     if (every_year && fields_.months == all_months && fields_.days.is_every_day() &&
         fields_.weekdays.is_every_day() && from < first_day_of(final_year + 1, 1)) {
@@ -93,7 +93,7 @@ private:
       // Asked late, so that schedules which do fire seldom pay for the question.
       if (++barren_years == 2 && !fields_.can_fire()) break;
     }
-    return std::nullopt;
+    return never;
   }
 
   const Fields& fields_;

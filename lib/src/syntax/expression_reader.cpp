@@ -29,21 +29,11 @@ public:
   }
 
   bool read() {
-    std::size_t begin = skip_blanks(text(), 0);
-    if (begin < text().size() && is_letter(text()[begin]) && !zone_prefix(begin)) return false;
-    if (begin == text().size()) return fail(Fault::Kind::empty, {begin, 0});
+    const std::size_t begin = skip_blanks(text(), 0);
     if (context_.syntax != nullptr) context_.syntax->body = between(begin, text().size());
-
-    constexpr std::string_view opening = "cron(";
-    const bool wrapped = equal_ignoring_case(text().substr(begin, opening.size()), opening);
-    if (wrapped) {
-      context_.rules = &rules_of(Dialect::aws);
-      if (!text().ends_with(')')) return fail(Fault::Kind::unclosed_wrapper, {text().size(), 0});
-      context_.text.remove_suffix(1);
-      begin += opening.size();
-    }
     schedule_.dialect_ = rules().dialect;
-    return !wrapped && text()[begin] == '@' ? at_word(word_from(text(), begin)) : fields(begin);
+    const bool opens_with_field = begin < text().size() && (text()[begin] == '*' || is_digit(text()[begin]));
+    return opens_with_field ? fields(begin) : any_form(begin);
   }
 
 private:
@@ -61,6 +51,20 @@ private:
     return false;
   }
 
+  [[gnu::noinline]] bool any_form(std::size_t begin) {
+    if (!zone_prefix(begin)) return false;
+    if (begin == text().size()) return fail(Fault::Kind::empty, {begin, 0});
+    if (text()[begin] == '@') return at_word(word_from(text(), begin));
+
+    constexpr std::string_view opening = "cron(";
+    if (!equal_ignoring_case(text().substr(begin, opening.size()), opening)) return fields(begin);
+    context_.rules = &rules_of(Dialect::aws);
+    schedule_.dialect_ = Dialect::aws;
+    if (!text().ends_with(')')) return fail(Fault::Kind::unclosed_wrapper, {text().size(), 0});
+    context_.text.remove_suffix(1);
+    return fields(skip_blanks(text(), begin + opening.size()));
+  }
+
   /// Moves `begin` past the prefix, if there is one.
   bool zone_prefix(std::size_t& begin) {
     const Span word = word_from(text(), begin);
@@ -73,6 +77,7 @@ private:
       return fail(Fault::Kind::bad_zone, span_of(*name, text()));
     }
     begin = skip_blanks(text(), word.end());
+    if (context_.syntax != nullptr) context_.syntax->body = between(begin, text().size());
     return true;
   }
 
@@ -117,46 +122,86 @@ private:
     return fail(Fault::Kind::bad_interval, word);
   }
 
+  struct Layout {
+    bool with_seconds = false;
+    bool with_year = false;
+  };
+
+  struct Spellings {
+    FieldSpelling second, minute, hour, date, month, weekday, year;
+  };
+
+  /// Moves `position` to the next field.
   template <Field field>
-  bool read_field(Span word, FieldSpelling& spelling) {
-    if (context_.syntax != nullptr) context_.syntax->fields[static_cast<std::size_t>(field)] = word;
-    FieldReader<field> reader{context_, word};
-    const bool valid = reader.read();
-    spelling = reader.spelling();
-    return valid;
+  bool read_field(std::size_t& position, FieldSpelling& spelling) {
+    FieldReader<field> reader{context_, position, spelling};
+    if (!reader.read()) return false;
+    if (context_.syntax != nullptr) context_.syntax->fields[static_cast<std::size_t>(field)] = reader.taken();
+    position = reader.taken().end();
+    const bool one_space = position + 1 < text().size() && text()[position] == ' ' &&
+                           text()[position + 1] > ' ' && text()[position + 1] <= '~';
+    position = one_space ? position + 1 : skip_blanks(text(), position);
+    return true;
+  }
+
+  // Flattened so that the cursor stays in registers.
+  [[gnu::flatten, gnu::noinline]] bool read_fields(std::size_t position, Layout layout,
+                                                   Spellings& spellings) {
+    return (!layout.with_seconds || read_field<Field::second>(position, spellings.second)) &&
+           read_field<Field::minute>(position, spellings.minute) &&
+           read_field<Field::hour>(position, spellings.hour) &&
+           read_field<Field::day_of_month>(position, spellings.date) &&
+           read_field<Field::month>(position, spellings.month) &&
+           read_field<Field::day_of_week>(position, spellings.weekday) &&
+           (!layout.with_year || read_field<Field::year>(position, spellings.year)) &&
+           position == text().size();
+  }
+
+  std::optional<Layout> layout_of(std::size_t begin) const {
+    int count = 0;
+    for (Span word = word_from(text(), begin); word.length > 0 && count < 8;
+         word = word_from(text(), word.end()))
+      ++count;
+    if (count == 5 && rules().has(Feature::five_fields)) return Layout{};
+    if (count == 6 && rules().has(Feature::six_with_seconds)) return Layout{.with_seconds = true};
+    if (count == 6 && rules().has(Feature::six_with_year)) return Layout{.with_year = true};
+    if (count == 7 && rules().has(Feature::seven_fields)) return Layout{true, true};
+    return std::nullopt;
+  }
+
+  /// Where a day field stands. Only faults need this.
+  Span day_field(std::size_t begin, Layout layout, Field field) const {
+    Span word = word_from(text(), begin);
+    for (int index = layout.with_seconds ? 0 : 1; index < static_cast<int>(field); ++index)
+      word = word_from(text(), word.end());
+    return word;
   }
 
   bool fields(std::size_t begin) {
-    std::array<Span, 8> words;
-    std::size_t count = 0;
-    for (std::size_t position = begin; count < words.size(); position = words[count++].end()) {
-      words[count] = word_from(text(), position);
-      if (words[count].length == 0) break;
-    }
-    const bool seven = count == 7 && rules().has(Feature::seven_fields);
-    const bool with_seconds = seven || (count == 6 && rules().has(Feature::six_with_seconds));
-    const bool with_year = seven || (count == 6 && rules().has(Feature::six_with_year));
-    if (!with_seconds && !with_year && !(count == 5 && rules().has(Feature::five_fields))) {
-      return fail(Fault::Kind::field_count, between(begin, text().size()));
-    }
-
-    const std::span five = std::span{words}.subspan(with_seconds ? 1 : 0);
-    FieldSpelling minute, hour, date, weekday, unused;
-    if ((with_seconds && !read_field<Field::second>(words[0], unused)) ||
-        !read_field<Field::minute>(five[0], minute) || !read_field<Field::hour>(five[1], hour) ||
-        !read_field<Field::day_of_month>(five[2], date) || !read_field<Field::month>(five[3], unused) ||
-        !read_field<Field::day_of_week>(five[4], weekday) ||
-        (with_year && !read_field<Field::year>(five[5], unused))) {
-      return false;
+    Layout layout;
+    Spellings spellings;
+    // Most expressions have five fields, so that is tried before they are counted.
+    if (!rules().has(Feature::five_fields) || !read_fields(begin, layout, spellings)) {
+      const auto counted = layout_of(begin);
+      if (!counted) return fail(Fault::Kind::field_count, between(begin, text().size()));
+      layout = *counted;
+      schedule_.fields_ = {};
+      spellings = {};
+      if (context_.syntax != nullptr) context_.syntax->steps.clear();
+      if (!read_fields(begin, layout, spellings)) return false;
     }
 
+    const auto& [second, minute, hour, date, month, weekday, year] = spellings;
     if (rules().both_days == BothDays::one_must_be_question && date.is_question == weekday.is_question) {
-      return fail(Fault::Kind::needs_one_question,
-                  date.holds_star && !weekday.holds_star ? five[2] : five[4]);
+      return fail(
+          Fault::Kind::needs_one_question,
+          day_field(begin, layout,
+                    date.holds_star && !weekday.holds_star ? Field::day_of_month : Field::day_of_week));
     }
-    if (rules().dialect == Dialect::cron && with_seconds && date.is_question && weekday.holds_number &&
-        quartz_reads_other_days(five[4])) {
-      return fail(Fault::Kind::ambiguous_weekday, five[4], Field::day_of_week);
+    if (rules().dialect == Dialect::cron && layout.with_seconds && date.is_question && weekday.holds_number &&
+        quartz_reads_other_days(day_field(begin, layout, Field::day_of_week))) {
+      return fail(Fault::Kind::ambiguous_weekday, day_field(begin, layout, Field::day_of_week),
+                  Field::day_of_week);
     }
     schedule_.fields_.day_rule =
         asks_for_both(date) || asks_for_both(weekday) ? DayRule::both : DayRule::either;
@@ -177,22 +222,28 @@ private:
 
   bool quartz_reads_other_days(Span word) const {
     Fields theirs;
+    FieldSpelling spelling;
     FieldContext context{text(), &rules_of(Dialect::quartz), {}, theirs, nullptr};
-    return FieldReader<Field::day_of_week>{context, word}.read() &&
+    return FieldReader<Field::day_of_week>{context, word.offset, spelling}.read() &&
            theirs.weekdays != schedule_.fields_.weekdays;
   }
 
   void set_daylight_saving(bool fixed_time) {
-    const DstRule fixed{options_.dst_gap.value_or(rules().fixed_time_dst.gap),
-                        options_.dst_repeat.value_or(rules().fixed_time_dst.repeat)};
     schedule_.fixed_time_ = fixed_time;
-    schedule_.dst_rule_ = fixed_time ? fixed : rules().other_dst;
+    schedule_.dst_rule_ = fixed_time ? rules().fixed_time_dst : rules().other_dst;
+    if (options_.dst_gap && fixed_time) schedule_.dst_rule_.gap = *options_.dst_gap;
+    if (options_.dst_repeat && fixed_time) schedule_.dst_rule_.repeat = *options_.dst_repeat;
   }
 
   const ParseOptions& options_;
   Schedule& schedule_;
   FieldContext context_;
 };
+
+const Schedule& ExpressionReader::blank() {
+  static constexpr Schedule schedule;
+  return schedule;
+}
 
 std::optional<Fault> ExpressionReader::read(std::string_view text, const ParseOptions& options,
                                             Schedule& schedule, Syntax* syntax) {

@@ -15,7 +15,8 @@ public:
   /// Fills `schedule`, which must be blank(), and `syntax` if there is one.
   static std::optional<Fault> read(std::string_view text, const ParseOptions& options, Schedule& schedule,
                                    Syntax* syntax = nullptr);
-  static Schedule blank() { return Schedule{}; }
+  /// To copy, which is quicker than the instruction that GCC clears a new one with.
+  static const Schedule& blank();
 
 private:
   class Pass;

@@ -53,23 +53,32 @@ constexpr int spread(std::string_view seed, Field field, int count) {
 template <Field field>
 class FieldReader {
 public:
-  FieldReader(FieldContext& context, Span word)
-      : context_(context), word_(word), scanner_({context.text.data(), word.end()}, word.offset) {}
+  FieldReader(FieldContext& context, std::size_t begin, FieldSpelling& spelling)
+      : context_(context),
+        spelling_(spelling),
+        text_(context.text),
+        begin_(begin),
+        scanner_(context.text, begin) {}
 
-  const FieldSpelling& spelling() const { return spelling_; }
+  /// What read() took.
+  Span taken() const { return since(begin_); }
 
   bool read() {
+    // Most fields are a lone star, and a new Fields already holds every value for those.
+    if (field != Field::second && scanner_.peek() == '*' && ends_at(begin_ + 1)) {
+      spelling_.begins_with_star = spelling_.holds_star = scanner_.take('*');
+      return true;
+    }
     if constexpr (field != Field::year) plain_values() = {};
     if (field == Field::day_of_week && scanner_.take('+')) {
       spelling_.plus = true;
-      if (!require(Feature::both_days_plus, word_.offset)) return false;
+      if (!require(Feature::both_days_plus, begin_)) return false;
     }
-    spelling_.begins_with_star = scanner_.peek() == '*' || scanner_.peek() == '?';
+    if (scanner_.peek() == '*' || scanner_.peek() == '?') spelling_.begins_with_star = true;
     do {
       if (!member()) return false;
     } while (scanner_.take(','));
-    if (!scanner_.done())
-      return fail(Fault::Kind::unexpected_text, between(scanner_.position(), word_.end()));
+    if (!at_end()) return fail(Fault::Kind::unexpected_text, rest_from(scanner_.position()));
     if (field == Field::year && spelling_.holds_star) context_.fields.years = {};
     return true;
   }
@@ -83,6 +92,11 @@ private:
   bool numbered(WeekdayNumbers numbers) const {
     return field == Field::day_of_week && context_.rules->weekday_numbers == numbers;
   }
+  bool ends_at(std::size_t position) const {
+    return position == text_.size() || blank_at(text_, position) != 0;
+  }
+  bool at_end() const { return scanner_.peek() == ' ' || ends_at(scanner_.position()); }
+  Span rest_from(std::size_t begin) const { return between(begin, word_from(text_, begin_).end()); }
   Span since(std::size_t begin) const { return between(begin, scanner_.position()); }
 
   bool fail(Fault::Kind kind, Span span) {
@@ -142,7 +156,7 @@ private:
   }
 
   bool question(std::size_t begin) {
-    spelling_.is_question = is_day && word_.length == 1;
+    spelling_.is_question = is_day && at_end() && begin == begin_;
     return require(spelling_.is_question ? Feature::question_in_days : Feature::question_anywhere, begin) &&
            star(begin);
   }
@@ -168,7 +182,7 @@ private:
     if (!scanner_.take('/')) return true;
     const std::size_t begin = scanner_.position();
     const auto number = scanner_.take_number();
-    if (!number) return fail(Fault::Kind::bad_step, between(begin, word_.end()));
+    if (!number) return fail(Fault::Kind::bad_step, rest_from(begin));
     if (*number == 0) return fail(Fault::Kind::bad_step, since(begin));
     step = static_cast<int>(std::min<std::int64_t>(*number, 1'000'000));
     return step <= bounds().star_last || require(Feature::large_step, begin);
@@ -184,8 +198,8 @@ private:
       return true;
     }
     if (is_letter(scanner_.peek())) return name(result);
-    if (scanner_.done() || scanner_.peek() == ',') return fail(Fault::Kind::missing_value, word_);
-    return fail(Fault::Kind::unexpected_text, between(begin, word_.end()));
+    if (at_end() || scanner_.peek() == ',') return fail(Fault::Kind::missing_value, rest_from(begin_));
+    return fail(Fault::Kind::unexpected_text, rest_from(begin));
   }
 
   bool name(int& result) {
@@ -197,7 +211,7 @@ private:
     const auto names = value_names(field);
     for (std::size_t i = 0; i < names.size(); ++i) {
       if (!equal_ignoring_case(letters, letters.size() == 3 ? names[i].substr(0, 3) : names[i])) continue;
-      scanner_ = Scanner{{context_.text.data(), word_.end()}, begin + letters.size()};
+      scanner_.move_to(begin + letters.size());
       result = i == 0 && numbered(WeekdayNumbers::monday_first) ? 7 : static_cast<int>(i) + bounds().least;
       return letters.size() == 3 || require(Feature::full_names, begin);
     }
@@ -208,7 +222,10 @@ private:
     const bool named = !is_digit(scanner_.peek());
     int first = 0;
     if (!value(first)) return false;
-    if (scanner_.done()) return add_member(begin, first, 0, no_step, false);
+    if (field != Field::year && (scanner_.peek() == ' ' || scanner_.peek() == ',' || scanner_.done())) {
+      plain_values().insert(field == Field::day_of_week ? weekday(first) : first);
+      return true;
+    }
     if (field != Field::year && scanner_.take('~')) return tilde(begin, first, true);
     if (field == Field::day_of_month && scanner_.take_letter('W')) {
       context_.fields.days.skips_final_sunday |= first >= 28 && has(Feature::final_sunday_skipped);
@@ -239,7 +256,8 @@ private:
   bool special(std::size_t begin, ValueSet& set, int member) {
     set.insert(member);
     const Feature listed = field == Field::day_of_month ? Feature::listed_dates : Feature::listed_weekdays;
-    return require(Feature::last_and_nearest, begin) && (since(begin) == word_ || require(listed, begin));
+    return require(Feature::last_and_nearest, begin) &&
+           ((at_end() && begin == begin_) || require(listed, begin));
   }
 
   bool occurrence(std::size_t begin, int day) {
@@ -276,7 +294,7 @@ private:
     int first = 0;
     int last = 0;
     const auto expect = [&](char c) {
-      return scanner_.take(c) || fail(Fault::Kind::unexpected_text, between(begin, word_.end()));
+      return scanner_.take(c) || fail(Fault::Kind::unexpected_text, rest_from(begin));
     };
     return value(first) && expect('-') && value(last) && expect(')') && add_spread(begin, first, last, true);
   }
@@ -300,9 +318,10 @@ private:
   }
 
   FieldContext& context_;
-  Span word_;
+  FieldSpelling& spelling_;
+  std::string_view text_;
+  std::size_t begin_;
   Scanner scanner_;
-  FieldSpelling spelling_;
 };
 
 }  // namespace cronx

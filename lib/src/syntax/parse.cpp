@@ -8,7 +8,7 @@
 namespace cronx {
 
 Schedule Schedule::parse(std::string_view expression, const ParseOptions& options) {
-  Schedule schedule;
+  Schedule schedule = ExpressionReader::blank();
   if (const auto fault = ExpressionReader::read(expression, options, schedule)) {
     throw diagnose(*fault, expression, options);
   }
@@ -16,7 +16,7 @@ Schedule Schedule::parse(std::string_view expression, const ParseOptions& option
 }
 
 ParseResult Schedule::try_parse(std::string_view expression, const ParseOptions& options) {
-  Schedule schedule;
+  Schedule schedule = ExpressionReader::blank();
   const auto fault = ExpressionReader::read(expression, options, schedule);
   return fault ? ParseResult{diagnose(*fault, expression, options)} : ParseResult{schedule};
 }

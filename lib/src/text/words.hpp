@@ -13,12 +13,12 @@ inline constexpr std::string_view narrow_no_break_space = "\u202F";
 
 /// The length of the space, tab or no-break space at `position`, or 0.
 constexpr std::size_t blank_at(std::string_view text, std::size_t position) {
-  const auto byte = static_cast<unsigned char>(text[position]);
-  if (byte < 0x80) return byte == ' ' || byte == '\t' ? 1 : 0;
-  for (const std::string_view blank : {no_break_space, narrow_no_break_space}) {
-    if (text.substr(position).starts_with(blank)) return blank.size();
-  }
-  return 0;
+  if (text[position] == ' ') return 1;
+  if (static_cast<unsigned char>(text[position]) < 0x80) [[likely]]
+    return text[position] == '\t' ? 1 : 0;
+  text.remove_prefix(position);
+  if (text.starts_with(no_break_space)) return no_break_space.size();
+  return text.starts_with(narrow_no_break_space) ? narrow_no_break_space.size() : 0;
 }
 
 constexpr std::size_t skip_blanks(std::string_view text, std::size_t position) {
@@ -40,17 +40,20 @@ constexpr Span word_from(std::string_view text, std::size_t position) {
 
 /// Drops blanks and line endings from the end.
 constexpr std::string_view trim_end(std::string_view text) {
-  for (;;) {
-    if (text.ends_with(' ') || text.ends_with('\t') || text.ends_with('\r') || text.ends_with('\n')) {
+  while (!text.empty()) {
+    const char last = text.back();
+    if (last > ' ' && last < '\x7F') break;
+    if (last == ' ' || last == '\t' || last == '\r' || last == '\n') {
       text.remove_suffix(1);
     } else if (text.ends_with(no_break_space)) {
       text.remove_suffix(no_break_space.size());
     } else if (text.ends_with(narrow_no_break_space)) {
       text.remove_suffix(narrow_no_break_space.size());
     } else {
-      return text;
+      break;
     }
   }
+  return text;
 }
 
 constexpr std::string_view trim(std::string_view text) { return trim_end(text.substr(skip_blanks(text, 0))); }
