@@ -6,9 +6,9 @@ option(CRONX_BUILD_TESTS "Build the tests" OFF)
 option(CRONX_BUILD_BENCH "Build the benchmark programs" OFF)
 option(CRONX_BUILD_FUZZ "Build the fuzzers, which need clang" OFF)
 option(CRONX_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
-option(CRONX_PRECOMPILE_HEADERS "Build faster, but hide missing includes and confuse clang's tools" OFF)
 option(CRONX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
 set(CRONX_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
+set(CRONX_PRECOMPILE "" CACHE STRING "Targets that get precompiled headers, such as cronx;unit_tests")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -22,7 +22,7 @@ if(PROJECT_IS_TOP_LEVEL)
 endif()
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
   # GCC bug 105329: it warns about sound uses of std::string.
-  add_compile_options(-Wno-restrict -Wno-stringop-overflow)
+  add_compile_options(-Wno-restrict)
 endif()
 if(CRONX_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
@@ -36,14 +36,6 @@ endif()
 if(CRONX_BUILD_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
-
-# Precompiles the headers that most files use, and any others that follow `target`.
-function(cronx_precompile_headers target)
-  if(CRONX_PRECOMPILE_HEADERS)
-    target_precompile_headers(${target} PRIVATE
-      <algorithm> <array> <chrono> <optional> <span> <string> <vector> <fmt/format.h> ${ARGN})
-  endif()
-endfunction()
 
 if(CRONX_INSTALL)
   include(GNUInstallDirs)
@@ -76,3 +68,13 @@ if(CRONX_BUILD_FUZZ)
   enable_testing()
   add_subdirectory(tests/fuzz)
 endif()
+
+# This saves about a second a file. But it hides a missing #include, confuses clang's tools, and makes an
+# optimising GCC 12 warn falsely about std::string.
+foreach(target IN LISTS CRONX_PRECOMPILE)
+  target_precompile_headers(${target} PRIVATE
+    <algorithm> <chrono> <functional> <map> <memory> <optional> <span> <string> <vector> <fmt/format.h>)
+  if(target MATCHES "_tests$")
+    target_precompile_headers(${target} PRIVATE <filesystem> <random> <set> <doctest/doctest.h>)
+  endif()
+endforeach()

@@ -46,7 +46,7 @@ build() {
   target=$1
   shift
   if has_apt; then install_missing; fi
-  if ! cmake -S "$source_dir" -B "$build_dir" -DCMAKE_BUILD_TYPE=Release -DCRONX_PRECOMPILE_HEADERS=ON "$@"; then
+  if ! cmake -S "$source_dir" -B "$build_dir" -DCMAKE_BUILD_TYPE=Release "$@"; then
     if ! has_apt; then
       echo "setup.sh: there is no apt here. Install what Debian calls these, and run this again:"
       # shellcheck disable=SC2086
@@ -61,7 +61,7 @@ packages="$build_packages ${CRONX_EXTRA_PACKAGES-}"
 if [ "${1-}" = test ]; then
   shift
   packages="$packages $test_packages"
-  build all -DCRONX_BUILD_TESTS=ON "$@"
+  build all -DCRONX_BUILD_TESTS=ON "-DCRONX_PRECOMPILE=unit_tests;end_to_end_tests" "$@"
   # Most tests wait for the clock, so many run on each core.
   exec ctest --test-dir "$build_dir" --parallel $((cores * 6)) --output-on-failure --no-tests=error
 fi

@@ -11,7 +11,6 @@ target_compile_definitions(cronx_cli PUBLIC CRONX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cronx_cli
   PUBLIC cronx::cronx fmt::fmt Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json date::date)
-cronx_precompile_headers(cronx_cli <functional> <map> <memory>)
 
 # hiredis 0.14 has no CMake package, so it is found by its files.
 option(CRONX_REDIS "Support Redis stores, if hiredis is found" ON)

@@ -8,4 +8,3 @@ target_include_directories(cronx
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src)
 target_link_libraries(cronx PRIVATE fmt::fmt date::date-tz Threads::Threads)
-cronx_precompile_headers(cronx)

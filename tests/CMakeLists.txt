@@ -3,6 +3,9 @@ find_package(nlohmann_json REQUIRED)
 
 # The tests' own code takes longer to optimise than to run.
 add_compile_options(-O0)
+if(CRONX_BUILD_FUZZ)
+  add_compile_options(-fno-sanitize=fuzzer-no-link)
+endif()
 
 # Debian's redis-tools has the server, without its service, under the name redis-check-rdb. The program goes
 # by the name that it is started with.
@@ -28,7 +31,6 @@ foreach(folder unit end_to_end)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_executable(${folder}_tests ${sources})
   target_link_libraries(${folder}_tests PRIVATE test_support)
-  cronx_precompile_headers(${folder}_tests <filesystem> <functional> <map> <random> <set> <doctest/doctest.h>)
   add_dependencies(${folder}_tests cronx_program)
   foreach(source ${sources})
     get_filename_component(name ${source} NAME_WE)
