@@ -56,7 +56,8 @@ def batches_of(files: list[str]) -> list[list[str]]:
 def passes(build: str, files: list[str]) -> bool:
     others = [f"--extra-arg=-include{os.path.abspath(file)}" for file in files[1:]]
     if others:
-        others.append("--checks=-bugprone-suspicious-include")
+        # The builds report compiler warnings. Here one file would seem to shadow the names of another.
+        others += ["--checks=-bugprone-suspicious-include", "--extra-arg=-w"]
     result = subprocess.run(
         ["clang-tidy", "--quiet", "-p", build, *others, files[0]], capture_output=True, text=True, check=False
     )
