@@ -1,0 +1,41 @@
+#include <doctest/doctest.h>
+
+#include <algorithm>
+#include <ostream>
+
+#include <cronx/text.hpp>
+
+#include "commands/commands.hpp"
+#include "support/process.hpp"
+
+namespace cronx::test {
+namespace {
+
+void check_help(const std::vector<std::string>& arguments) {
+  const Result help = cronx(arguments);
+  CHECK(help.status == 0);
+  CHECK(help.err.empty());
+  const std::vector<std::string> lines = lines_of(help.out);
+  for (const std::string& line : lines) {
+    CAPTURE(line);
+    CHECK(character_count(line) <= 80);
+  }
+
+  auto line = std::find(lines.begin(), lines.end(), "Examples:");
+  REQUIRE(lines.end() - line > 1);
+  while (++line != lines.end()) {
+    CAPTURE(*line);
+    CHECK(line->starts_with("  cronx "));
+  }
+}
+
+TEST_CASE("all help fits 80 columns and ends with examples") {
+  check_help({"--help"});
+  for (const cli::Command& command : cli::all_commands()) {
+    CAPTURE(command.name);
+    check_help({std::string{command.name}, "--help"});
+  }
+}
+
+}  // namespace
+}  // namespace cronx::test
