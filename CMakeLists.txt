@@ -24,6 +24,9 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^1
   # GCC bug 105329: it warns about sound uses of std::string.
   add_compile_options(-Wno-restrict)
 endif()
+# A runner is resident for months, and most of its memory is code. So only the library's inner loops are
+# optimised for speed, and the linker drops what is unused.
+add_compile_options($<$<CONFIG:Release>:-Os> -ffunction-sections -fdata-sections)
 if(CRONX_WARNINGS_AS_ERRORS)
   add_compile_options(-Werror)
 endif()

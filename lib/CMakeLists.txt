@@ -8,3 +8,14 @@ target_include_directories(cronx
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src)
 target_link_libraries(cronx PRIVATE fmt::fmt date::date-tz Threads::Threads)
+
+file(GLOB inner_loops src/search/*.cpp src/syntax/*_reader.cpp src/syntax/parse.cpp src/time/*.cpp src/zone/zone.cpp)
+set_source_files_properties(${inner_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+
+# date does not say where its zone files are. conda-forge's has its own, and others use the system's.
+find_path(CRONX_ZONE_DIRECTORY tzdata.zi HINTS ${date_DIR}/../../../share/zoneinfo NO_DEFAULT_PATH)
+if(NOT CRONX_ZONE_DIRECTORY)
+  set(CRONX_ZONE_DIRECTORY /usr/share/zoneinfo)
+endif()
+set_source_files_properties(src/zone/database.cpp
+  PROPERTIES COMPILE_DEFINITIONS CRONX_ZONE_DIRECTORY="${CRONX_ZONE_DIRECTORY}")

@@ -8,16 +8,13 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands{
       explain_command(),
 
-      next_command(),
-      prev_command(),
-      check_command(),
+      next_command(),     prev_command(), check_command(),
 
       calendar_command(),
 
       make_command(),
 
-      convert_command(),
-      diff_command(),
+      convert_command(),  diff_command(),
 
       run_command(),
 

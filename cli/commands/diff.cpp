@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <cronx/agenda.hpp>
 #include <cronx/difference.hpp>
 #include <cronx/english.hpp>
 #include <cronx/text.hpp>
@@ -80,6 +81,9 @@ int run_diff(const Arguments& arguments) {
           "They part at {}, when only {} fires",
           output.is_terminal() ? human_time(difference->time, zone) : format_time(difference->time, zone),
           difference->first_fires ? "A" : "B");
+      const Schedule& firing = (difference->first_fires ? a : b).schedule;
+      if (dst_effect(firing, difference->time, zone) != DstEffect::none)
+        verdict += ", at a change of the clock";
     }
     output.line(output.style().paint(same ? Tone::green : Tone::yellow, verdict));
   }

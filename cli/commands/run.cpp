@@ -53,7 +53,7 @@ Command run_command() {
                  {"Runner", {store_option, grace_option}},
                  {"Output", {quiet_option, json_option, raw_option}}},
       .examples = {"cronx run '*/10 * * * *' -- ./sync.sh --all",
-                   "cronx run '0 6 * * *' --tz Asia/Kolkata --timeout 10m --retries 3 -- ./report.sh",
+                   "cronx run '0 6 * * *' --tz Asia/Kolkata --retries 3 -- ./report.sh",
                    "cronx run @hourly --name backup --store redis://localhost -- ./backup.sh",
                    "cronx run -f crontab --watch"},
       .run = run,

@@ -3,7 +3,7 @@
 
     cmake -S . -B build -DCRONX_BUILD_BENCH=ON && cmake --build build && tests/bench/speed.py build
 
-It needs Debian's golang-go, golang-github-robfig-cron-dev, libquartz2-java, default-jdk-headless, systemd and npm.
+It needs Debian's golang-go, golang-github-robfig-cron-dev, libquartz2-java, default-jdk-headless, systemd, time and npm.
 
 Every figure is a median over rounds in which the contestants take turns, and every ratio is the median of the
 rounds' ratios. A library's contestant is a program that takes `OPERATION FILE ZONE UNIX_TIME` and prints the
@@ -118,6 +118,10 @@ class Bench:
     def alone(self, title: str, contestant: Contestant) -> None:
         print(f"| {title} | {figure(median(contestant() or 0 for _ in range(self.rounds)))} |", flush=True)
 
+    def peak_megabytes(self, *arguments: str | Path) -> float:
+        output_of(["time", "-f", "%M", "-o", self.scratch / "peak", self.cronx, *arguments])
+        return int((self.scratch / "peak").read_text()) * 1024 / 1e6
+
     def unusual_work(self) -> None:
         print("\n| library, ns a call | cronx |\n|---|--:|")
         for expression in ["0 0 29 2 +MON", "0 0 30 2 *", "0 18 LW * *", "0 9 * * MON#5", "0 0 0 1 1 * 2199"]:
@@ -137,6 +141,7 @@ class Bench:
             crontab = self.write("crontab", [f"{self.expressions[n % len(self.expressions)]} /usr/local/bin/job --id {n}" for n in range(jobs)])
             for command in ["check", "explain", "next", "calendar"]:
                 self.alone(f"`{command} -f`, {jobs:,} jobs", process(self.cronx, command, "-f", crontab, "--tz", NEW_YORK))
+            self.alone(f"`check -f`, {jobs:,} jobs: peak memory in MB", lambda: self.peak_megabytes("check", "-f", crontab, "--tz", NEW_YORK))
 
 
 def main() -> None:

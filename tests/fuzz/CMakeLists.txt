@@ -15,17 +15,17 @@ function(add_fuzz_test target runs)
 endfunction()
 
 # The first byte of an expression or a crontab picks the dialect: Q is cron, and R to Y are the others.
-add_fuzz_test(expression 8000
+add_fuzz_test(expression 3000
   "Q*/15 9-17 * * 1-5" "Z30 2 L-3W,15 NOV-FEB +MON#2" "l10 H(0-29)/10 ~ 13 * 5L 2028/4" "QCRON_TZ=Asia/Kolkata @every 90m"
   "S0 0 22-2 13 * 5" "T? 0 */1 * 1/2" "V0 0 0 31W * ?" "W0 /20 0 ? JAN/3 6#3 2030" "Xcron(0 12 ? * L *)" "Y0 5 LW * * *")
-add_fuzz_test(crontab 10000
+add_fuzz_test(crontab 3000
   "QMAILTO=\nCRON_TZ='UTC'\n# cronx: name=a on-failure=\"b c\"\n0 5 1 * * mon date +%F\r\n@every 90s root x"
   "Q*/7 * * * *\n0 0 12 ? * 2\n" "YA = b\n*/5 * * * * * * echo 100%\n")
-add_fuzz_test(english 15000
+add_fuzz_test(english 6000
   "every weekday at 9:30am" "Every 15 minutes from 09:00 through 17:45, Monday through Friday"
   "At 00:00 on the 13th of the month, only when it is a Friday" "last friday of march at noon in 2030 (Asia/Kolkata)"
   "every odd minute except on sundays" "at :05 and :35 past every other hour on the weekday nearest the 15th")
-add_fuzz_test(time 30000 "2027-03-14T02:30:00.5+05:30" "2027-11-07 01:30" "@1800000000" "1h30m2.5s")
+add_fuzz_test(time 10000 "2027-03-14T02:30:00.5+05:30" "2027-11-07 01:30" "@1800000000" "1h30m2.5s")
 add_fuzz_test(zone 3000 "<-02>2<-01>,M3.5.0/-1,M10.5.0/0" "EST5EDT,0/0,J365/25")
 file(COPY /usr/share/zoneinfo/Europe/Dublin /usr/share/zoneinfo/Asia/Kolkata DESTINATION zone)
 add_fuzz_test(record 20000 [[

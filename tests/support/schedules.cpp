@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <utility>
+
 #include <cronx/time.hpp>
 
 namespace cronx::test {
@@ -24,10 +26,11 @@ template <typename Special>
 std::string random_field(Dice& dice, int least, int most, int star_percent, Special special) {
   if (dice.chance(star_percent)) return "*";
   std::string field;
+  const int longer_percent = dice.chance(5) ? 90 : 30;
   do {
     const std::string unusual = dice.chance(25) ? special() : "";
     field += (field.empty() ? "" : ",") + (unusual.empty() ? random_member(dice, least, most) : unusual);
-  } while (dice.chance(25));
+  } while (dice.chance(longer_percent));
   return field;
 }
 
@@ -65,9 +68,16 @@ std::string random_expression(Dice& dice) {
   text += random_field(dice, 0, 7, 50, special_weekday);
   if (!dice.chance(20)) return text;
   text = random_field(dice, 0, 59, 20, plain) + ' ' + text;
-  return dice.chance(30) ? fmt::format("{} {}-2040/{}", text, dice.pick(std::vector{2020, 2028, 2033}),
-                                       text.size() % 3 + 1)
-                         : text;
+  if (!dice.chance(40)) return text;
+  char separator = ' ';
+  do {
+    const int first = dice.between(2020, 2040);
+    const int step = dice.between(1, 9);
+    text += std::exchange(separator, ',') + std::to_string(first);
+    text +=
+        dice.pick(std::vector<std::string>{"", fmt::format("/{}", step), fmt::format("-{}", first + step)});
+  } while (dice.chance(30));
+  return text;
 }
 
 }  // namespace cronx::test

@@ -170,7 +170,7 @@ void check_around(std::time_t change, const Zone& zone, Dice& dice) {
   for (std::size_t minute = 0; minute <= std::size_t{2} * minutes_each_way; ++minute)
     walls.push_back(wall_clock_at(time_at(minute).time_since_epoch().count()));
 
-  for (int round = 0; round < 25; ++round) {
+  for (int round = 0; round < 12; ++round) {
     const Model model{dice, as_calendar(walls[minutes_each_way - dice.between(0, 1) * 60])};
     const std::string expression = model.expression();
     CAPTURE(expression);

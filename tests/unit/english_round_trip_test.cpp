@@ -2,77 +2,17 @@
 
 #include <doctest/doctest.h>
 
-#include <random>
+#include <array>
 
 #include <cronx/english.hpp>
+
+#include "support/schedules.hpp"
 
 using cronx::Fields;
 using cronx::Schedule;
 using cronx::ValueSet;
 
 namespace {
-
-class RandomExpressions {
-public:
-  explicit RandomExpressions(unsigned seed) : engine_(seed) {}
-
-  std::string next() {
-    std::string text = one_in(3) ? field(0, 59) : "0";
-    text += ' ' + field(0, 59);
-    text += ' ' + field(0, 23);
-    text += ' ' + (one_in(2) ? "*" : one_in(2) ? field(1, 31) : list([&] { return date(); }));
-    text += ' ' + (one_in(2) ? "*" : field(1, 12));
-    const std::string weekdays = one_in(2) ? "*" : one_in(2) ? field(0, 6) : list([&] { return weekday(); });
-    text += (weekdays[0] != '*' && one_in(3) ? " +" : " ") + weekdays;
-    if (one_in(6)) text += ' ' + list([&] { return years(); });
-    return one_in(20) ? "CRON_TZ=Asia/Kolkata " + text : text;
-  }
-
-  int between(int least, int most) { return least + static_cast<int>(engine_() % (most - least + 1)); }
-
-private:
-  bool one_in(int n) { return between(1, n) == 1; }
-  std::string number(int least, int most) { return std::to_string(between(least, most)); }
-
-  template <class Item>
-  std::string list(Item item) {
-    std::string text = item();
-    for (int more = one_in(2) ? 0 : between(1, one_in(8) ? 20 : 3); more > 0; --more) text += ',' + item();
-    return text;
-  }
-
-  std::string field(int least, int most) {
-    if (one_in(5)) return "*";
-    if (one_in(5)) return "*/" + number(2, most / 2);
-    return list([&] {
-      std::string item = number(least, most);
-      if (one_in(2)) return item;
-      if (one_in(4)) return item + '/' + number(1, most / 2);
-      item += '-' + number(least, most);
-      return one_in(2) ? item : item + '/' + number(2, most / 3);
-    });
-  }
-
-  std::string date() {
-    const std::string day = one_in(2)   ? number(1, one_in(2) ? 5 : 31)
-                            : one_in(2) ? "L"
-                                        : "L-" + number(1, one_in(2) ? 3 : 30);
-    return one_in(3) ? day + 'W' : day;
-  }
-
-  std::string weekday() {
-    const std::string day = number(0, 7);
-    return one_in(3) ? day : one_in(3) ? day + 'L' : day + '#' + number(1, 5);
-  }
-
-  std::string years() {
-    const int first = between(2020, 2040);
-    if (one_in(2)) return std::to_string(first);
-    return std::to_string(first) + (one_in(3) ? '/' + number(1, 9) : '-' + number(first, 2045));
-  }
-
-  std::mt19937 engine_;
-};
 
 /// The days that fire in every month of every shape.
 std::vector<ValueSet> days_of(const Fields& fields) {
@@ -111,8 +51,12 @@ void check_round_trip(const std::string& expression, bool twelve_hour) {
 }  // namespace
 
 TEST_CASE("random expressions") {
-  RandomExpressions expressions{1};
-  for (int i = 0; i < 4000; ++i) check_round_trip(expressions.next(), i % 2 == 1);
+  cronx::test::Dice dice{1};
+  for (int i = 0; i < 4000; ++i) {
+    const std::string expression = cronx::test::random_expression(dice);
+    if (expression.starts_with('@')) continue;  // Intervals have their own test below.
+    check_round_trip(dice.chance(5) ? "CRON_TZ=Asia/Kolkata " + expression : expression, i % 2 == 1);
+  }
 }
 
 TEST_CASE("every range of hours") {
@@ -142,7 +86,7 @@ TEST_CASE("the longest sentence fits in a phrase") {
 }
 
 TEST_CASE("random intervals") {
-  RandomExpressions random{2};
+  cronx::test::Dice random{2};
   for (int i = 0; i < 600; ++i) {
     const int unit = std::array{1, 60, 3600, 86400}[i % 4];
     const Schedule schedule =

@@ -37,8 +37,8 @@ private:
     Zone zone;
   };
 
-  std::optional<std::chrono::sys_seconds> following(const Member& member,
-                                                    std::chrono::sys_seconds time) const;
+  /// Moves the entry at the back to its following time and into the heap, or drops it if it has none.
+  void advance_last();
   auto heap_order() const;
 
   std::chrono::sys_seconds from_;

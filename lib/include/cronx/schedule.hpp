@@ -65,9 +65,13 @@ public:
   Schedule in_zone(const Zone& zone) const;
 
   /// The first time strictly after `after`.
-  std::optional<std::chrono::sys_seconds> next(std::chrono::sys_seconds after, const Zone& zone) const;
+  std::optional<std::chrono::sys_seconds> next(std::chrono::sys_seconds after, const Zone& zone) const {
+    return if_found(first_after(after, zone));
+  }
   /// The last time strictly before `before`.
-  std::optional<std::chrono::sys_seconds> prev(std::chrono::sys_seconds before, const Zone& zone) const;
+  std::optional<std::chrono::sys_seconds> prev(std::chrono::sys_seconds before, const Zone& zone) const {
+    return if_found(last_before(before, zone));
+  }
   bool matches(std::chrono::sys_seconds time, const Zone& zone) const;
   /// The times strictly after `after`, each found when it is asked for.
   Upcoming upcoming(std::chrono::sys_seconds after, const Zone& zone) const;
@@ -91,6 +95,15 @@ public:
 private:
   friend class ExpressionReader;
   Schedule() = default;
+
+  // The optional is made in the caller, where it costs nothing. GCC would return it through memory.
+  static constexpr std::chrono::sys_seconds not_found = std::chrono::sys_seconds::max();
+  static std::optional<std::chrono::sys_seconds> if_found(std::chrono::sys_seconds time) {
+    if (time == not_found) return std::nullopt;
+    return time;
+  }
+  std::chrono::sys_seconds first_after(std::chrono::sys_seconds after, const Zone& zone) const;
+  std::chrono::sys_seconds last_before(std::chrono::sys_seconds before, const Zone& zone) const;
 
   Fields fields_;
   std::chrono::seconds interval_{};

@@ -97,9 +97,8 @@ public:
              "system cron does not take a no-break space for a space", fix + job_.command, Severity::note);
     }
 
-    const auto fault = job_.schedule.dialect() == Dialect::cron
-                           ? fault_in(job_.expression, {.dialect = Dialect::vixie})
-                           : std::nullopt;
+    if (job_.schedule.dialect() != Dialect::cron) return;
+    const auto fault = fault_in(job_.expression, {.dialect = Dialect::vixie});
     if (!fault) return;
     const bool plain =
         job_.schedule.kind() == Schedule::Kind::fields && fault->feature != Feature::zone_prefix;

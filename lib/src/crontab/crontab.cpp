@@ -12,6 +12,8 @@
 namespace cronx {
 namespace {
 
+constexpr std::size_t most_errors = 100'000;
+
 void refuse_if_not_a_crontab(std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw ParseError{"this is UTF-16 text; save it as UTF-8"};
@@ -81,6 +83,9 @@ public:
 
 private:
   void report(const ParseError& error, const Line& line, std::string_view part) {
+    // Each error holds its line and a message, so a large file of another kind would fill the memory.
+    if (crontab_.errors.size() == most_errors)
+      throw ParseError{"over 100,000 lines have errors; is this a crontab?"};
     crontab_.errors.push_back(syntax_finding(error, line, span_of(part, line.text)));
   }
 

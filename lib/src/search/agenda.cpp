@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <utility>
 
 #include <cronx/agenda.hpp>
 
@@ -14,30 +15,28 @@ auto Agenda::heap_order() const {
   };
 }
 
-std::optional<sys_seconds> Agenda::following(const Member& member, sys_seconds time) const {
-  return order_ == Order::next ? member.schedule->next(time, member.zone)
-                               : member.schedule->prev(time, member.zone);
-}
-
 void Agenda::add(const Schedule& schedule, const Zone& zone) {
   members_.push_back({&schedule, zone});
-  if (const auto time = following(members_.back(), from_)) {
-    heap_.push_back({*time, members_.size() - 1});
-    std::push_heap(heap_.begin(), heap_.end(), heap_order());
-  }
+  heap_.push_back({from_, members_.size() - 1});
+  advance_last();
 }
 
 std::optional<Agenda::Entry> Agenda::take() {
   if (heap_.empty()) return std::nullopt;
   std::pop_heap(heap_.begin(), heap_.end(), heap_order());
-  const Entry entry = heap_.back();
-  if (const auto time = following(members_[entry.index], entry.time)) {
-    heap_.back().time = *time;
-    std::push_heap(heap_.begin(), heap_.end(), heap_order());
-  } else {
-    heap_.pop_back();
-  }
-  return entry;
+  const sys_seconds time = heap_.back().time;
+  const std::size_t index = heap_.back().index;
+  advance_last();
+  return Entry{time, index};
+}
+
+void Agenda::advance_last() {
+  Entry& entry = heap_.back();
+  const auto& [schedule, zone] = members_[entry.index];
+  const sys_seconds following = order_ == Order::next ? schedule->next(entry.time, zone).value_or(entry.time)
+                                                      : schedule->prev(entry.time, zone).value_or(entry.time);
+  if (std::exchange(entry.time, following) == following) return heap_.pop_back();
+  if (heap_.size() > 1) std::push_heap(heap_.begin(), heap_.end(), heap_order());
 }
 
 DstEffect dst_effect(const Schedule& schedule, sys_seconds time, const Zone& zone) {

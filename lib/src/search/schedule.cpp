@@ -54,11 +54,6 @@ sys_seconds last_until(sys_seconds until, const Fields& fields, DstRule rule, co
   return until;
 }
 
-std::optional<sys_seconds> within_time(sys_seconds time) {
-  if (time < earliest_time || time > latest_time) return std::nullopt;
-  return time;
-}
-
 /// Whether `values` are what `*/n` gives, with even gaps all round the cycle.
 bool beats_evenly(ValueSet values, int cycle) {
   return cycle % values.size() == 0 && values == ValueSet::range(0, cycle - 1, cycle / values.size());
@@ -107,21 +102,22 @@ Schedule Schedule::in_zone(const Zone& zone) const {
   return schedule;
 }
 
-std::optional<sys_seconds> Schedule::next(sys_seconds after, const Zone& zone) const {
-  if (after >= latest_time || kind_ == Kind::reboot) return std::nullopt;
+sys_seconds Schedule::first_after(sys_seconds after, const Zone& zone) const {
+  if (after >= latest_time || kind_ == Kind::reboot) return not_found;
   const sys_seconds from = std::max(after + seconds{1}, earliest_time);
-  if (kind_ == Kind::fields)
-    return within_time(first_from(from, fields_, dst_rule_, own_zone_.value_or(zone)));
-  const seconds past = from.time_since_epoch() % interval_;
-  return within_time(past == seconds{} ? from : from - past + interval_);
+  const sys_seconds time = kind_ == Kind::fields
+                               ? first_from(from, fields_, dst_rule_, own_zone_ ? *own_zone_ : zone)
+                               : from + (interval_ - from.time_since_epoch() % interval_) % interval_;
+  return time <= latest_time ? time : not_found;
 }
 
-std::optional<sys_seconds> Schedule::prev(sys_seconds before, const Zone& zone) const {
-  if (before <= earliest_time || kind_ == Kind::reboot) return std::nullopt;
+sys_seconds Schedule::last_before(sys_seconds before, const Zone& zone) const {
+  if (before <= earliest_time || kind_ == Kind::reboot) return not_found;
   const sys_seconds until = std::min(before - seconds{1}, latest_time);
-  if (kind_ == Kind::fields)
-    return within_time(last_until(until, fields_, dst_rule_, own_zone_.value_or(zone)));
-  return until - until.time_since_epoch() % interval_;
+  const sys_seconds time = kind_ == Kind::fields
+                               ? last_until(until, fields_, dst_rule_, own_zone_ ? *own_zone_ : zone)
+                               : until - until.time_since_epoch() % interval_;
+  return time >= earliest_time ? time : not_found;
 }
 
 bool Schedule::matches(sys_seconds time, const Zone& zone) const {

@@ -7,7 +7,6 @@
 #include "syntax/syntax.hpp"
 #include "text/scanner.hpp"
 #include "text/words.hpp"
-#include "time/names.hpp"
 
 namespace cronx {
 
@@ -31,22 +30,26 @@ struct FieldSpelling {
   bool plus = false;
 };
 
-/// The names that a field takes for its values, from the least.
-constexpr std::span<const std::string_view> value_names(Field field) {
-  if (field == Field::month) return month_names;
-  if (field == Field::day_of_week) return weekday_names;
-  return {};
-}
+// The rarer work is out of line, which keeps the inlined reader small.
 
-/// Picks one of `count` values. Users' times depend on this never changing: FNV-1a, then SplitMix64.
-constexpr int spread(std::string_view seed, Field field, int count) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char c : seed) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
-  hash += 0x9E3779B97F4A7C15 * (static_cast<std::uint64_t>(field) + 1);
-  hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9;
-  hash = (hash ^ hash >> 27) * 0x94D049BB133111EB;
-  return static_cast<int>((hash ^ hash >> 31) % static_cast<std::uint64_t>(count));
-}
+/// The names that a field takes for its values, from the least.
+std::span<const std::string_view> value_names(Field field);
+
+/// Which of value_names() `letters` is, whole or as its first three letters.
+std::optional<int> index_of_name(std::string_view letters, Field field);
+
+/// A range that runs through the end of its field.
+ValueSet wrapped_range(int first, int distance, int step, const Bounds& bounds);
+
+void insert_years(Years& years, int first, int last, int step);
+
+/// Picks one of `count` values.
+int spread(std::string_view seed, Field field, int count);
+
+/// Sets the fault. With `to_word_end`, its span goes on to the end of the field.
+void note_fault(FieldContext& context, const Fault& fault, bool to_word_end = false);
+
+void note_step(Syntax& syntax, const WrittenStep& step);
 
 /// Reads one field into `context.fields`. The field is a template parameter so that its bounds are constants.
 /// Every function that returns false has set `context.fault`.
@@ -78,7 +81,7 @@ public:
     do {
       if (!member()) return false;
     } while (scanner_.take(','));
-    if (!at_end()) return fail(Fault::Kind::unexpected_text, rest_from(scanner_.position()));
+    if (!at_end()) return fail_from(Fault::Kind::unexpected_text, scanner_.position());
     if (field == Field::year && spelling_.holds_star) context_.fields.years = {};
     return true;
   }
@@ -96,18 +99,23 @@ private:
     return position == text_.size() || blank_at(text_, position) != 0;
   }
   bool at_end() const { return scanner_.peek() == ' ' || ends_at(scanner_.position()); }
-  Span rest_from(std::size_t begin) const { return between(begin, word_from(text_, begin_).end()); }
   Span since(std::size_t begin) const { return between(begin, scanner_.position()); }
 
   bool fail(Fault::Kind kind, Span span) {
-    context_.fault = {kind, span, field};
+    note_fault(context_, {kind, span, field});
+    return false;
+  }
+
+  /// Blames all of the field from `begin` on.
+  bool fail_from(Fault::Kind kind, std::size_t begin) {
+    note_fault(context_, {kind, {begin, 0}, field}, true);
     return false;
   }
 
   bool require(Feature feature, std::size_t begin) { return has(feature) || refuse(feature, begin); }
 
   bool refuse(Feature feature, std::size_t begin) {
-    context_.fault = {Fault::Kind::unsupported, since(begin), field, feature};
+    note_fault(context_, {Fault::Kind::unsupported, since(begin), field, feature});
     return false;
   }
 
@@ -130,16 +138,14 @@ private:
 
   void add(int first, int distance, int step) {
     if constexpr (field == Field::year) {
-      for (int year = first; year <= first + distance; year += step) context_.fields.years.insert(year);
+      insert_years(context_.fields.years, first, first + distance, step);
     } else if constexpr (field == Field::day_of_week) {
       const std::uint64_t run = ValueSet::range(weekday(first), weekday(first) + distance, step).bits();
       plain_values() |= ValueSet::from_bits(run | run >> 7) & all_weekdays;
     } else if (first + distance <= bounds().most) {
       plain_values() |= ValueSet::range(first, first + distance, step);
     } else {
-      for (int value = first; value <= first + distance; value += step) {
-        plain_values().insert(value > bounds().most ? value - bounds().cycle : value);
-      }
+      plain_values() |= wrapped_range(first, distance, step, bounds());
     }
   }
 
@@ -173,7 +179,7 @@ private:
   bool add_member(std::size_t begin, int first, int distance, int step, bool open) {
     add(first, distance, step == no_step ? 1 : step);
     if (step != no_step && context_.syntax != nullptr) {
-      context_.syntax->steps.push_back({field, since(begin), step, open});
+      note_step(*context_.syntax, {field, since(begin), step, open});
     }
     return true;
   }
@@ -182,7 +188,7 @@ private:
     if (!scanner_.take('/')) return true;
     const std::size_t begin = scanner_.position();
     const auto number = scanner_.take_number();
-    if (!number) return fail(Fault::Kind::bad_step, rest_from(begin));
+    if (!number) return fail_from(Fault::Kind::bad_step, begin);
     if (*number == 0) return fail(Fault::Kind::bad_step, since(begin));
     step = static_cast<int>(std::min<std::int64_t>(*number, 1'000'000));
     return step <= bounds().star_last || require(Feature::large_step, begin);
@@ -198,8 +204,8 @@ private:
       return true;
     }
     if (is_letter(scanner_.peek())) return name(result);
-    if (at_end() || scanner_.peek() == ',') return fail(Fault::Kind::missing_value, rest_from(begin_));
-    return fail(Fault::Kind::unexpected_text, rest_from(begin));
+    if (at_end() || scanner_.peek() == ',') return fail_from(Fault::Kind::missing_value, begin_);
+    return fail_from(Fault::Kind::unexpected_text, begin);
   }
 
   bool name(int& result) {
@@ -208,14 +214,11 @@ private:
     if (field == Field::day_of_week && letters.size() > 3 && to_upper(letters.back()) == 'L') {
       letters.remove_suffix(1);  // FRIL: leave the L for from_value().
     }
-    const auto names = value_names(field);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      if (!equal_ignoring_case(letters, letters.size() == 3 ? names[i].substr(0, 3) : names[i])) continue;
-      scanner_.move_to(begin + letters.size());
-      result = i == 0 && numbered(WeekdayNumbers::monday_first) ? 7 : static_cast<int>(i) + bounds().least;
-      return letters.size() == 3 || require(Feature::full_names, begin);
-    }
-    return fail(Fault::Kind::unknown_name, since(begin));
+    const auto index = index_of_name(letters, field);
+    if (!index) return fail(Fault::Kind::unknown_name, since(begin));
+    scanner_.move_to(begin + letters.size());
+    result = index == 0 && numbered(WeekdayNumbers::monday_first) ? 7 : *index + bounds().least;
+    return letters.size() == 3 || require(Feature::full_names, begin);
   }
 
   bool from_value(std::size_t begin) {
@@ -294,7 +297,7 @@ private:
     int first = 0;
     int last = 0;
     const auto expect = [&](char c) {
-      return scanner_.take(c) || fail(Fault::Kind::unexpected_text, rest_from(begin));
+      return scanner_.take(c) || fail_from(Fault::Kind::unexpected_text, begin);
     };
     return value(first) && expect('-') && value(last) && expect(')') && add_spread(begin, first, last, true);
   }

@@ -32,9 +32,9 @@ std::size_t printable_length(std::string_view text) {
 
 constexpr std::size_t longest_compared = 40;
 
-/// Insertions, deletions, replacements and swaps of neighbours.
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::array<std::array<std::size_t, longest_compared + 1>, 3> rows{};
+/// Insertions, deletions, replacements and swaps of neighbours. It stops counting at `limit`.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit) {
+  std::array<std::array<std::size_t, longest_compared + 1>, 3> rows;
   for (std::size_t i = 0; i <= a.size(); ++i) {
     auto& row = rows[i % 3];
     const auto& above = rows[(i + 2) % 3];
@@ -50,6 +50,7 @@ std::size_t edit_distance(std::string_view a, std::string_view b) {
       row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(1, 1) ? 0 : 1)});
       if (i > 1 && j > 1 && same(1, 2) && same(2, 1)) row[j] = std::min(row[j], two_above[j - 2] + 1);
     }
+    if (*std::min_element(row.begin(), row.begin() + b.size() + 1) >= limit) return limit;
   }
   return rows[a.size() % 3][b.size()];
 }
@@ -84,7 +85,7 @@ std::optional<std::string_view> closest(std::string_view word, std::span<const s
   for (const std::string_view candidate : candidates) {
     const std::size_t longer = std::max(word.size(), candidate.size());
     if (longer > longest_compared || longer - std::min(word.size(), candidate.size()) >= too_far) continue;
-    if (const std::size_t distance = edit_distance(word, candidate); distance < too_far) {
+    if (const std::size_t distance = edit_distance(word, candidate, too_far); distance < too_far) {
       best = candidate;
       too_far = distance;
     }

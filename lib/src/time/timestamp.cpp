@@ -1,4 +1,5 @@
 #include <array>
+#include <cstring>
 
 #include <fmt/format.h>
 #include <cronx/error.hpp>
@@ -14,6 +15,13 @@ using std::chrono::local_days;
 using std::chrono::local_seconds;
 using std::chrono::seconds;
 using std::chrono::sys_seconds;
+
+constexpr auto digit_pairs = [] {
+  std::array<std::array<char, 2>, 100> pairs{};
+  for (int value = 0; value < 100; ++value)
+    pairs[value] = {static_cast<char>('0' + value / 10), static_cast<char>('0' + value % 10)};
+  return pairs;
+}();
 
 class TimestampReader {
 public:
@@ -115,27 +123,26 @@ void append_time(std::string& out, sys_seconds time, const Zone& zone) {
   const std::chrono::year_month_day date{day};
   const auto year = static_cast<unsigned>(static_cast<int>(date.year()));
 
-  std::array<char, 29> text{"0000-00-00T00:00:00+00:00:00"};
-  const auto put = [&text](std::size_t position, unsigned value) {
-    text[position] = static_cast<char>('0' + value / 10);
-    text[position + 1] = static_cast<char>('0' + value % 10);
+  const bool whole_minutes = offset.count() % 60 == 0;
+  if (year > 9999) out += '1';  // The last hours of 9999, east of Greenwich.
+  out.append("0000-00-00T00:00:00+00:00:00", whole_minutes ? 25 : 28);
+  char* const text = &out.back() - (whole_minutes ? 24 : 27);
+  const auto put = [text](std::size_t position, unsigned value) {
+    std::memcpy(text + position, digit_pairs[value].data(), 2);
   };
-  const auto put_clock = [&put](std::size_t position, seconds value) {
+  const auto put_clock = [&put](std::size_t position, seconds value, bool with_seconds) {
     const auto count = static_cast<unsigned>(value.count());
     put(position, count / 3600);
     put(position + 3, count / 60 % 60);
-    put(position + 6, count % 60);
+    if (with_seconds) put(position + 6, count % 60);
   };
   put(0, year / 100 % 100);
   put(2, year % 100);
   put(5, static_cast<unsigned>(date.month()));
   put(8, static_cast<unsigned>(date.day()));
-  put_clock(11, time + offset - day);
+  put_clock(11, time + offset - day, true);
   if (offset < seconds{}) text[19] = '-';
-  put_clock(20, std::chrono::abs(offset));
-
-  if (year > 9999) out += '1';  // The last hours of 9999, east of Greenwich.
-  out.append(text.data(), offset.count() % 60 == 0 ? 25 : 28);
+  put_clock(20, std::chrono::abs(offset), !whole_minutes);
 }
 
 std::string format_time(sys_seconds time, const Zone& zone) {

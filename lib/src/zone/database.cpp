@@ -46,11 +46,14 @@ std::vector<std::string_view> suggestions_for(std::string_view name) {
   }
   if (!found.empty()) return found;
 
-  std::vector<std::string_view> cities;
-  for (const date::time_zone& zone : installed_zones()) cities.push_back(city_of(zone.name()));
+  static const std::vector<std::string_view> cities = [] {
+    std::vector<std::string_view> all;
+    for (const date::time_zone& zone : installed_zones()) all.push_back(city_of(zone.name()));
+    return all;
+  }();
   const auto city = closest(city_of(name), cities);
-  for (const date::time_zone& zone : installed_zones()) {
-    if (city_of(zone.name()) == city && found.size() < 3) found.emplace_back(zone.name());
+  for (std::size_t i = 0; city && i < cities.size() && found.size() < 3; ++i) {
+    if (cities[i] == city) found.emplace_back(installed_zones()[i].name());
   }
   return found;
 }
@@ -78,7 +81,7 @@ ParseError unknown_zone(std::string_view name) {
 
 ZoneHistory history_of(const date::time_zone& zone) {
   // date lists every file in its directory as a zone, and trusts what it reads.
-  const auto file = read_zone_file(fmt::format("{}/{}", zone_directory, zone.name()));
+  const auto file = read_zone_file(fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, zone.name()));
   if (!file || !file->starts_with("TZif"))
     throw ParseError{fmt::format("cannot read the zone file of {}", zone.name())};
 

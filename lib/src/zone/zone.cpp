@@ -1,7 +1,9 @@
 #include <fmt/format.h>
+#include <unistd.h>
 
+#include <array>
+#include <climits>
 #include <cstdlib>
-#include <filesystem>
 #include <map>
 #include <mutex>
 
@@ -20,6 +22,7 @@ using std::chrono::seconds;
 using std::chrono::sys_seconds;
 
 constexpr const char* system_zone_file = "/etc/localtime";
+constexpr const char* system_zone_directory = "/usr/share/zoneinfo";
 
 /// Loads each zone once. Histories are never freed, so a Zone is one pointer and outlives everything.
 template <typename Load>
@@ -54,8 +57,9 @@ ZoneHistory fixed_offset(std::string_view text) {
 /// The IANA name if the file is, or links to, one of a database's.
 std::string name_of_file(const std::string& path) {
   constexpr std::string_view marker = "zoneinfo/";
-  std::error_code not_a_link;
-  for (const std::string& candidate : {path, std::filesystem::read_symlink(path, not_a_link).string()}) {
+  std::array<char, PATH_MAX> target{};
+  const bool is_link = readlink(path.c_str(), target.data(), target.size() - 1) > 0;
+  for (const std::string& candidate : {path, is_link ? target.data() : path}) {
     if (const auto at = candidate.rfind(marker); at != std::string::npos)
       return candidate.substr(at + marker.size());
   }
@@ -97,7 +101,7 @@ Zone Zone::local() {
   if (setting.empty() || is_utc(setting)) return utc();
 
   const char* tzdir = std::getenv("TZDIR");
-  const std::string_view directory = tzdir != nullptr && *tzdir != '\0' ? tzdir : zone_directory;
+  const std::string_view directory = tzdir != nullptr && *tzdir != '\0' ? tzdir : system_zone_directory;
   // Upper case keeps these keys apart from those of named zones.
   return Zone{
       remembered(("TZ=" + setting).append(directory), [&] { return system_zone(setting, directory); })};

@@ -1,7 +1,9 @@
 #include "zone/zone_file.hpp"
 
-#include <filesystem>
-#include <fstream>
+#include <sys/stat.h>
+
+#include <cstdio>
+#include <memory>
 
 namespace cronx {
 namespace {
@@ -54,12 +56,13 @@ std::optional<ClockSetting> setting_in(const Block& block, std::size_t type) {
 }  // namespace
 
 std::optional<std::string> read_zone_file(const std::string& path) {
-  constexpr std::uintmax_t largest = 1 << 20;
-  std::error_code error;
-  const std::uintmax_t size = std::filesystem::file_size(path, error);
-  if (error || size > largest) return std::nullopt;
-  std::string file(size, '\0');
-  if (!std::ifstream{path, std::ios::binary}.read(file.data(), std::ssize(file))) return std::nullopt;
+  constexpr off_t largest = 1 << 20;
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > largest)
+    return std::nullopt;
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream{std::fopen(path.c_str(), "re"), std::fclose};
+  std::string file(static_cast<std::size_t>(status.st_size), '\0');
+  if (!stream || std::fread(file.data(), 1, file.size(), stream.get()) != file.size()) return std::nullopt;
   return file;
 }
 

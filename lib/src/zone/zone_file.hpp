@@ -10,9 +10,6 @@
 
 namespace cronx {
 
-/// Where date and the C library keep the zone files.
-inline constexpr std::string_view zone_directory = "/usr/share/zoneinfo";
-
 /// Nothing, unless `path` is a readable plain file of a zone file's size.
 std::optional<std::string> read_zone_file(const std::string& path);
 
