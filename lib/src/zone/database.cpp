@@ -82,15 +82,18 @@ ParseError unknown_zone(std::string_view name) {
 ZoneHistory history_of(const date::time_zone& zone) {
   // date lists every file in its directory as a zone, and trusts what it reads.
   const auto file = read_zone_file(fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, zone.name()));
-  if (!file || !file->starts_with("TZif"))
-    throw ParseError{fmt::format("cannot read the zone file of {}", zone.name())};
+  const auto ending = file ? decode_zone_file(*file) : std::nullopt;
+  if (!ending) throw ParseError{fmt::format("cannot read the zone file of {}", zone.name())};
 
-  ZoneData data{{}, final_rule(*file)};
+  ZoneData data{{}, ending->rule};
   for (auto time = earliest_time - std::chrono::days{30}; time <= latest_time;) {
     const date::sys_info info = zone.get_info(time);
     data.transitions.push_back({info.begin, {info.offset, info.abbrev}});
     time = info.end;
   }
+  // date drops a last transition that changes nothing, though that is what says when the rule begins.
+  if (ending->transitions.back().at > data.transitions.back().at)
+    data.transitions.push_back(ending->transitions.back());
   return {zone.name(), data};
 }
 

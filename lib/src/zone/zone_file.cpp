@@ -66,19 +66,14 @@ std::optional<std::string> read_zone_file(const std::string& path) {
   return file;
 }
 
-std::optional<PosixRule> final_rule(std::string_view file) {
-  if (!file.ends_with('\n')) return std::nullopt;
-  file.remove_suffix(1);
-  return PosixRule::parse(file.substr(file.rfind('\n') + 1));
-}
-
 std::optional<ZoneData> decode_zone_file(std::string_view file) {
   const auto old_block = block_at(file, 4);
   const auto block = old_block ? block_at(old_block->rest, 8) : std::nullopt;
   const auto initial = block ? setting_in(*block, 0) : std::nullopt;
-  if (!initial || !block->rest.ends_with('\n')) return std::nullopt;
+  if (!initial || block->rest.size() < 2 || !block->rest.ends_with('\n')) return std::nullopt;
 
-  ZoneData data{{{distant_past, *initial}}, final_rule(block->rest)};
+  // All that is left is the rule, between two newlines.
+  ZoneData data{{{distant_past, *initial}}, PosixRule::parse(block->rest.substr(1, block->rest.size() - 2))};
   for (std::size_t i = 0; i < block->type_indexes.size(); ++i) {
     const std::chrono::seconds at{static_cast<std::int64_t>(big_endian(block->times.substr(i * 8, 8)))};
     const auto setting = setting_in(*block, big_endian(block->type_indexes.substr(i, 1)));

@@ -1,6 +1,6 @@
 #pragma once
 
-// date opens zones only by name, and ignores the rule on a file's last line. These fill the two gaps.
+// date opens zones only by name, and ignores the rule on a file's last line. This fills both gaps.
 
 #include <optional>
 #include <string>
@@ -12,9 +12,6 @@ namespace cronx {
 
 /// Nothing, unless `path` is a readable plain file of a zone file's size.
 std::optional<std::string> read_zone_file(const std::string& path);
-
-/// The rule on the last line of a zone file.
-std::optional<PosixRule> final_rule(std::string_view file);
 
 /// Decodes a TZif file of version 2 or later (RFC 8536). Nothing, if it is not one.
 std::optional<ZoneData> decode_zone_file(std::string_view file);
