@@ -63,11 +63,6 @@ double run(std::string_view name, const std::vector<std::string>& texts, const c
   if (name == "convert")
     return measure(count,
                    [&](std::size_t i) { return cronx::convert(schedules[i], cronx::Dialect::quartz); });
-  if (name == "diff") {
-    return measure(count, [&](std::size_t i) {
-      return cronx::first_difference(schedules[i], schedules[(i + 1) % count], base, zone);
-    });
-  }
   if (name != "step") throw std::invalid_argument{"unknown operation"};
   constexpr int steps = 100;
   return measure(count,

@@ -104,9 +104,10 @@ class Bench:
 
     def whole_process(self) -> None:
         table("whole process, ms")
-        for expression in ["*/10 * * * *", "0 9-17 * * 1-5"]:
+        # Go's zones slow down after 2037, so the list that ends before then is the fairer to robfig/cron.
+        for expression in ["* * * * *", "*/10 * * * *"]:
             robfig = process(self.scratch / "robfig", "list", self.write("one", [expression]), NEW_YORK, BASE)
-            ours = process(self.cronx, "next", expression, "-n", "1000000", "--tz", NEW_YORK)
+            ours = process(self.cronx, "next", expression, "-n", "1000000", "--from", f"@{BASE}", "--tz", NEW_YORK)
             race(f"`next -n 1000000 --tz`, `{expression}`", {"cronx": ours, "robfig/cron": robfig}, self.rounds)
         race("`next --tz`", {
             "cronx": process(self.cronx, "next", "0 6 * * *", "--tz", NEW_YORK, runs=40),
@@ -128,7 +129,7 @@ class Bench:
             self.alone(f"next, `{expression}`", call(self.library, "next", self.write("one", [expression]), NEW_YORK))
         self.alone("next, in the year 9000", call(self.library, "next", self.usual, NEW_YORK, "221845392000"))
         self.alone("next, 8 threads on one zone", call(self.library, "threads", self.usual, NEW_YORK))
-        for operation in ["check", "make", "convert", "diff"]:
+        for operation in ["check", "make", "convert"]:
             self.alone(operation, call(self.library, operation, self.usual, NEW_YORK))
 
         print("\n| whole process, ms | cronx |\n|---|--:|")
