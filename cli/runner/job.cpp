@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <unordered_map>
 
+#include <cronx/convert.hpp>
 #include <cronx/spelling.hpp>
 #include <cronx/time.hpp>
 
@@ -62,7 +63,11 @@ std::string program_name(const RunnableJob& job) {
 
 /// A zone goes by its offsets through a year gone by, because two machines can have two names for it.
 std::string identity_of(const RunnableJob& job, std::string_view directory) {
-  std::string identity = to_expression(job.schedule.in_zone(Zone::utc()));
+  // The cron dialect cannot write Spring's 31W.
+  const Schedule& schedule = job.schedule;
+  std::string identity = schedule.fields().days.skips_final_sunday
+                             ? convert(Schedule{schedule.fields()}, Dialect::spring).expressions.at(0)
+                             : to_expression(schedule.in_zone(Zone::utc()));
   for (std::chrono::sys_days day = 2024y / 1 / 1; day < 2025y / 1 / 1; day += std::chrono::weeks{1}) {
     identity += fmt::format(" {}", job.zone.period_at(day).offset.count());
   }

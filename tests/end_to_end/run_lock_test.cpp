@@ -37,9 +37,10 @@ TEST_CASE("a default name follows the times, the command and, in the default sto
       name_of(here, {"0 7 * * *", "--store", store, "--", "echo", "a", "b"}),
       name_of(here, {"0 6 * * *", "--tz", "Europe/London", "--store", store, "--", "echo", "a", "b"}),
       name_of(here, {"0 6 * * *", "--store", store, "--", "echo", "a b"}),
+      name_of(here, {"0 0 6 31W * ?", "--dialect", "spring", "--store", store, "--", "echo", "a", "b"}),
       name_of(here, {"0 6 * * *", "--lock", "--", "echo", "a", "b"}),
       name_of(there, {"0 6 * * *", "--lock", "--", "echo", "a", "b"})};
-  CHECK(names.size() == 6);
+  CHECK(names.size() == 7);
 }
 
 TEST_CASE("twin lines of a crontab are two jobs, and only locked jobs are recorded") {

@@ -5,6 +5,7 @@
 
 #include "check/job.hpp"
 #include "check/subject.hpp"
+#include "crontab/job_line.hpp"
 #include "syntax/expression_reader.hpp"
 
 namespace cronx {
@@ -64,8 +65,8 @@ void check_file(std::string_view text, Dialect dialect, std::vector<Finding>& fi
           *line, {line->text.size(), 0}));
     }
     const std::string_view content = trim(line->text);
-    if (dialect == Dialect::cron && content.starts_with("CRON_TZ") &&
-        word_from(content, word_from(content, 0).end()).length == 0) {
+    const auto assignment = assignment_in(content);
+    if (dialect == Dialect::cron && assignment && assignment->name == "CRON_TZ") {
       findings.push_back(note("not-portable",
                               "Debian's cron ignores CRON_TZ, and runs these jobs in the system's zone",
                               *line, span_of(content, line->text)));

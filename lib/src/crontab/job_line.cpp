@@ -81,6 +81,20 @@ std::size_t intended_count(std::string_view line, const LeadingWords& leading) {
 
 }  // namespace
 
+std::optional<Assignment> assignment_in(std::string_view line) {
+  const std::size_t equals = line.find('=');
+  if (equals == std::string_view::npos || line.starts_with('@')) return std::nullopt;
+  const std::string_view name = unquote(trim_end(line.substr(0, equals)));
+  if (name.empty() || word_from(name, 0).length != name.size()) return std::nullopt;
+
+  const Span first = word_from(line, 0);
+  const std::string_view second = word_from(line, first.end()).in(line);
+  const bool prefixes_a_schedule =
+      !zone_in_prefix(first.in(line)).value_or("").empty() && !second.empty() && !second.starts_with('#');
+  if (prefixes_a_schedule) return std::nullopt;
+  return Assignment{name, unquote(trim(line.substr(equals + 1)))};
+}
+
 std::optional<JobLine> read_job_line(std::string_view line, const CrontabOptions& options) {
   const LeadingWords leading{line, options.system};
   for (std::size_t count = leading.most; count >= leading.fewest; --count) {

@@ -1,6 +1,6 @@
 #pragma once
 
-// Where a crontab line's schedule ends and its command begins.
+// Whether a crontab's line is a job, and where its schedule ends and its command begins.
 
 #include <optional>
 #include <string_view>
@@ -8,6 +8,15 @@
 #include <cronx/crontab.hpp>
 
 namespace cronx {
+
+/// A `NAME = value` line.
+struct Assignment {
+  std::string_view name;
+  std::string_view value;
+};
+
+/// Nothing for a job, even one that holds `=` or begins with a zone.
+std::optional<Assignment> assignment_in(std::string_view line);
 
 /// Views into the line.
 struct JobLine {
