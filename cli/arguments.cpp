@@ -7,7 +7,6 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <algorithm>
-#include <charconv>
 
 #include <cronx/text.hpp>
 
@@ -109,10 +108,8 @@ std::optional<std::string> Arguments::value(const Option& option) const {
 std::optional<std::int64_t> Arguments::count(const Option& option) const {
   const auto text = value(option);
   if (!text) return std::nullopt;
-  std::int64_t number = 0;
-  const char* end = text->data() + text->size();
-  const auto [stop, error] = std::from_chars(text->data(), end, number);
-  if (error != std::errc{} || stop != end || number < 0) {
+  const auto number = whole_number(*text);
+  if (!number || *number < 0) {
     throw Failure{
         fmt::format("--{} takes a whole number from 0 to 2^63-1, not \"{}\"", option.name, printable(*text))};
   }

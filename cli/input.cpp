@@ -122,6 +122,7 @@ Source file_source(const std::string& path, const Arguments& arguments) {
 }
 
 Source find_source(const Arguments& arguments) {
+  given_zone(arguments);  // A bad zone is reported before any wait for input.
   const auto path = arguments.value(file_option);
   if (path && !arguments.operands().empty()) throw Failure{"give an expression or one -f FILE, not both"};
   if (path) return file_source(*path, arguments);

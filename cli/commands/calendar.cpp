@@ -1,8 +1,8 @@
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
+#include <cronx/agenda.hpp>
 #include <cronx/calendar.hpp>
 #include <cronx/english.hpp>
 #include <cronx/text.hpp>
@@ -22,14 +22,6 @@ namespace {
 using std::chrono::year_month;
 
 constexpr Option month_option{"month", "YYYY-MM", "The month to draw (default: this one)"};
-constexpr std::size_t page_width = 80;
-
-/// -1 for anything but a whole number.
-int number_in(std::string_view text) {
-  int number = -1;
-  const char* end = text.data() + text.size();
-  return std::from_chars(text.data(), end, number).ptr == end ? number : -1;
-}
 
 year_month chosen_month(const Arguments& arguments, const Zone& zone) {
   const std::optional<std::string> given = arguments.value(month_option);
@@ -40,12 +32,12 @@ year_month chosen_month(const Arguments& arguments, const Zone& zone) {
   }
   const std::string_view text = *given;
   const bool has_shape = text.size() > 5 && text[4] == '-';
-  const int year = has_shape ? number_in(text.substr(0, 4)) : -1;
-  const int month = has_shape ? number_in(text.substr(5)) : -1;
+  const std::int64_t year = has_shape ? whole_number(text.substr(0, 4)).value_or(0) : 0;
+  const std::int64_t month = has_shape ? whole_number(text.substr(5)).value_or(0) : 0;
   if (year < 1970 || month < 1 || month > 12)
     throw Failure{fmt::format("--month: \"{}\" is not a month from 1970-01 to 9999-12; write it like 2027-03",
                               printable(text))};
-  return std::chrono::year{year} / month;
+  return std::chrono::year{static_cast<int>(year)} / static_cast<int>(month);
 }
 
 void print_json(Output& output, year_month month, const MonthLoad& load) {
@@ -58,35 +50,23 @@ void print_json(Output& output, year_month month, const MonthLoad& load) {
   }
 }
 
-void print_wrapped(Output& output, std::string_view text) {
-  while (text.size() > page_width && text.rfind(' ', page_width) != std::string_view::npos) {
-    const std::size_t space = text.rfind(' ', page_width);
-    output.line(text.substr(0, space));
-    text.remove_prefix(space + 1);
-  }
-  output.line(text);
-}
-
 void print_heading(Output& output, const Input& input, year_month month, const Zone& zone) {
   output.line(output.style().paint(Tone::bold, month_title(month)) + ", " + printable(zone.name()));
   const std::size_t jobs = input.jobs().size();
-  print_wrapped(output, jobs == 1 ? explain(input.jobs()[0].schedule)
-                                  : fmt::format("{} jobs in {}", jobs, printable(input.name())));
+  output.line(wrapped(jobs == 1 ? explain(input.jobs()[0].schedule)
+                                : fmt::format("{} jobs in {}", jobs, printable(input.name()))));
   output.line();
 }
 
 std::optional<std::chrono::sys_seconds> first_run(std::span<const Schedule> schedules,
                                                   std::chrono::sys_seconds from, const Zone& zone) {
-  std::optional<std::chrono::sys_seconds> first;
-  for (const Schedule& schedule : schedules) {
-    const auto time = schedule.next(from - std::chrono::seconds{1}, zone);
-    if (time && (!first || *time < *first)) first = time;
-  }
-  return first;
+  Agenda agenda{from - std::chrono::seconds{1}, Agenda::Order::next};
+  for (const Schedule& schedule : schedules) agenda.add(schedule, zone);
+  const auto first = agenda.take();
+  return first ? std::optional{first->time} : std::nullopt;
 }
 
 int run_calendar(const Arguments& arguments) {
-  given_zone(arguments);  // A bad zone is reported before any wait for input.
   const Input input{find_source(arguments), arguments};
   const Zone zone = input.shown_zone();
   const year_month month = chosen_month(arguments, zone);

@@ -68,10 +68,10 @@ int report_on(const Source& source, const Arguments& arguments, Output& output) 
 }
 
 int run_check(const Arguments& arguments) {
-  given_zone(arguments);  // A bad zone is reported before any wait for input.
   Output output{arguments};
   if (!arguments.has(files_option)) return report_on(find_source(arguments), arguments, output);
 
+  given_zone(arguments);  // A bad zone is reported once, before any file is read.
   // In `-f /etc/cron.d/*` all but the first file arrive as operands.
   std::vector<std::string> paths{arguments.values(files_option).begin(),
                                  arguments.values(files_option).end()};

@@ -140,7 +140,6 @@ private:
 };
 
 int run_explain(const Arguments& arguments) {
-  given_zone(arguments);  // A bad zone is reported before any wait for input.
   const Source source = find_source(arguments);
   Explainer{source, arguments}.print();
   return exit_done;

@@ -137,7 +137,6 @@ int list_times(const Arguments& arguments, Agenda::Order order) {
   const auto count =
       arguments.count(count_option)
           .value_or(arguments.has(until_option) ? std::numeric_limits<std::int64_t>::max() : 5);
-  given_zone(arguments);  // A bad zone is reported before any wait for input.
   const Input input{find_source(arguments), arguments};
   const bool forward = order == Agenda::Order::next;
   const sys_seconds now = current_time();

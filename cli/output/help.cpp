@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
+#include "output/output.hpp"
+
 namespace cronx::cli {
 namespace {
 
-constexpr std::size_t page_width = 80;
 constexpr std::size_t help_column = 28;
 
 /// `label`, with `help` wrapped in a column beside it.
@@ -13,13 +14,7 @@ std::string entry(std::string_view label, std::string_view help) {
   const std::string indent = '\n' + std::string(help_column, ' ');
   std::string text =
       label.size() + 2 > help_column ? std::string{label} + indent : fmt::format("{:{}}", label, help_column);
-  while (help.size() > page_width - help_column) {
-    const std::size_t space = help.rfind(' ', page_width - help_column);
-    if (space == std::string_view::npos) break;
-    text.append(help.substr(0, space)).append(indent);
-    help.remove_prefix(space + 1);
-  }
-  return text.append(help) + '\n';
+  return text + wrapped(help, help_column) + '\n';
 }
 
 std::string entry(const Option& option) {

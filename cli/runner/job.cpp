@@ -9,6 +9,7 @@
 
 #include <cronx/convert.hpp>
 #include <cronx/spelling.hpp>
+#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
 namespace cronx::cli {
@@ -76,10 +77,9 @@ std::string identity_of(const RunnableJob& job, std::string_view directory) {
   return identity;
 }
 
-/// FNV-1a, folded to 48 bits. Stores hold these, so it must never change.
+/// Folded to 48 bits. Stores hold these, so it must never change.
 std::string digest_of(std::string_view text) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char c : text) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001b3;
+  const std::uint64_t hash = stable_hash(text);
   return fmt::format("{:012x}", (hash ^ hash >> 48) & 0xffffffffffff);
 }
 

@@ -4,10 +4,10 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <limits>
 #include <utility>
 
+#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
 namespace cronx::cli {
@@ -20,13 +20,6 @@ constexpr std::string_view magic = "cronx-record ";
 constexpr std::string_view absent = "-";
 constexpr std::array<std::string_view, 2> gap_names{"run", "skip"};
 constexpr std::array<std::string_view, 3> repeat_names{"first", "last", "both"};
-
-/// FNV-1a.
-std::uint64_t hash_of(std::string_view bytes) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
-  return hash;
-}
 
 void append_percent_encoded(std::string& out, std::string_view text) {
   for (const char c : text) {
@@ -215,7 +208,7 @@ void exchange_head(Stream& stream, AnyRecord& record) {
   stream.line("paused", record.paused);
 }
 
-std::string seal_for(std::string_view lines) { return fmt::format("check {:016x}\n", hash_of(lines)); }
+std::string seal_for(std::string_view lines) { return fmt::format("check {:016x}\n", stable_hash(lines)); }
 
 /// What lies between the version and the checksum.
 std::string_view checked_lines(std::string_view text) {
@@ -265,7 +258,7 @@ std::string key_for(std::string_view name) {
   std::string key;
   append_percent_encoded(key, name.substr(0, longest_plain_key + 1));
   if (key.size() <= longest_plain_key) return key;
-  return fmt::format("{}~{:016x}", key.substr(0, longest_plain_key), hash_of(name));
+  return fmt::format("{}~{:016x}", key.substr(0, longest_plain_key), stable_hash(name));
 }
 
 std::optional<std::string> percent_decoded(std::string_view text) {
@@ -282,14 +275,6 @@ std::optional<std::string> percent_decoded(std::string_view text) {
     index += 2;
   }
   return bytes;
-}
-
-std::optional<std::int64_t> whole_number(std::string_view text, int base) {
-  std::int64_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number, base);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
-  return number;
 }
 
 }  // namespace cronx::cli

@@ -65,7 +65,4 @@ std::string key_for(std::string_view name);
 /// Nothing if a `%` lacks its two hexadecimal digits.
 std::optional<std::string> percent_decoded(std::string_view text);
 
-/// Nothing unless all of `text` is a number that fits.
-std::optional<std::int64_t> whole_number(std::string_view text, int base = 10);
-
 }  // namespace cronx::cli

@@ -9,6 +9,8 @@
 #include "store/record.hpp"
 #include "store/store.hpp"
 
+#include <cronx/text.hpp>
+
 namespace cronx::cli {
 namespace {
 

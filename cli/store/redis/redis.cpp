@@ -11,6 +11,8 @@
 #include "store/record.hpp"
 #include "store/redis/connection.hpp"
 
+#include <cronx/text.hpp>
+
 namespace cronx::cli {
 namespace {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,5 +18,11 @@ std::size_t character_count(std::string_view text);
 
 /// The candidate that `word` is most likely a slip for, ignoring letter case, if any is near enough.
 std::optional<std::string_view> closest(std::string_view word, std::span<const std::string_view> candidates);
+
+/// Nothing unless all of `text` is a number that fits.
+std::optional<std::int64_t> whole_number(std::string_view text, int base = 10);
+
+/// FNV-1a. The times of `H`, jobs' default names and stored records depend on it never changing.
+std::uint64_t stable_hash(std::string_view bytes);
 
 }  // namespace cronx

@@ -1,5 +1,7 @@
 #include "syntax/field_reader.hpp"
 
+#include <cronx/text.hpp>
+
 #include "time/names.hpp"
 
 namespace cronx {
@@ -10,10 +12,9 @@ std::span<const std::string_view> value_names(Field field) {
   return {};
 }
 
-// Users' times depend on this never changing: FNV-1a, then SplitMix64.
+// Users' times depend on this never changing. The mixing is SplitMix64.
 int spread(std::string_view seed, Field field, int count) {
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const char c : seed) hash = (hash ^ static_cast<unsigned char>(c)) * 0x100000001B3;
+  std::uint64_t hash = stable_hash(seed);
   hash += 0x9E3779B97F4A7C15 * (static_cast<std::uint64_t>(field) + 1);
   hash = (hash ^ hash >> 30) * 0xBF58476D1CE4E5B9;
   hash = (hash ^ hash >> 27) * 0x94D049BB133111EB;

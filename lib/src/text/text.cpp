@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <array>
+#include <charconv>
 
 #include <fmt/format.h>
 #include <cronx/error.hpp>
@@ -91,6 +92,20 @@ std::optional<std::string_view> closest(std::string_view word, std::span<const s
     }
   }
   return best;
+}
+
+std::optional<std::int64_t> whole_number(std::string_view text, int base) {
+  std::int64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number, base);
+  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+  return number;
+}
+
+std::uint64_t stable_hash(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
 }
 
 ParseError::ParseError(std::string_view message, std::string_view text, Span span, std::string fix)
