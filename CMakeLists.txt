@@ -53,6 +53,9 @@ if(NOT TARGET date::date-tz)
 endif()
 find_package(Threads REQUIRED)
 
+# Each shared library adds about 5% to the program's start-up. Other builds prefer to compile quickly.
+set(fmt_target $<IF:$<CONFIG:Release>,fmt::fmt-header-only,fmt::fmt>)
+
 add_subdirectory(lib)
 if(CRONX_BUILD_CLI)
   add_subdirectory(cli)

@@ -9,13 +9,14 @@ add_library(cronx_cli STATIC ${sources})
 target_include_directories(cronx_cli PUBLIC .)
 target_compile_definitions(cronx_cli PUBLIC CRONX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cronx_cli
-  PUBLIC cronx::cronx fmt::fmt Threads::Threads
+  PUBLIC cronx::cronx ${fmt_target} Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json date::date)
 
-# hiredis 0.14 has no CMake package, so it is found by its files.
+# hiredis 0.14 has no CMake package, so it is found by its files. The static library comes first, so that
+# commands which use no store do not pay for loading it.
 option(CRONX_REDIS "Support Redis stores, if hiredis is found" ON)
 find_path(HIREDIS_INCLUDE_DIR hiredis/hiredis.h)
-find_library(HIREDIS_LIBRARY hiredis)
+find_library(HIREDIS_LIBRARY NAMES libhiredis.a hiredis NAMES_PER_DIR)
 if(CRONX_REDIS AND HIREDIS_INCLUDE_DIR AND HIREDIS_LIBRARY)
   target_sources(cronx_cli PRIVATE store/redis/connection.cpp store/redis/redis.cpp)
   target_include_directories(cronx_cli SYSTEM PRIVATE ${HIREDIS_INCLUDE_DIR})
@@ -23,7 +24,8 @@ if(CRONX_REDIS AND HIREDIS_INCLUDE_DIR AND HIREDIS_LIBRARY)
 
   # The TLS half must come from the same hiredis.
   get_filename_component(hiredis_folder ${HIREDIS_LIBRARY} DIRECTORY)
-  find_library(HIREDIS_SSL_LIBRARY hiredis_ssl PATHS ${hiredis_folder} NO_DEFAULT_PATH)
+  get_filename_component(hiredis_suffix ${HIREDIS_LIBRARY} EXT)
+  find_library(HIREDIS_SSL_LIBRARY libhiredis_ssl${hiredis_suffix} PATHS ${hiredis_folder} NO_DEFAULT_PATH)
   if(HIREDIS_SSL_LIBRARY)
     find_package(OpenSSL)
   endif()

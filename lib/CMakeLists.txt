@@ -7,7 +7,7 @@ target_compile_options(cronx PRIVATE -fno-semantic-interposition)
 target_include_directories(cronx
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE src)
-target_link_libraries(cronx PRIVATE fmt::fmt date::date-tz Threads::Threads)
+target_link_libraries(cronx PRIVATE ${fmt_target} date::date-tz Threads::Threads)
 
 file(GLOB inner_loops src/calendar/*.cpp src/check/*.cpp src/crontab/*.cpp src/search/*.cpp src/text/*.cpp
   src/time/*.cpp src/syntax/*_reader.cpp src/syntax/parse.cpp src/zone/zone.cpp)
