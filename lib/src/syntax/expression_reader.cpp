@@ -18,9 +18,8 @@ std::optional<std::string_view> zone_in_prefix(std::string_view word) {
 class ExpressionReader::Pass {
 public:
   Pass(std::string_view text, const ParseOptions& options, Schedule& schedule, Syntax* syntax)
-      : options_(options),
-        schedule_(schedule),
-        context_{trim_end(text), &rules_of(options.dialect), options.seed, schedule.fields_, syntax} {}
+      : schedule_(schedule),
+        context_{trim_end(text), &rules_of(options.dialect), options, schedule.fields_, syntax} {}
 
   Fault fault() const {
     Fault fault = context_.fault;
@@ -133,28 +132,29 @@ private:
 
   /// Moves `position` to the next field.
   template <Field field>
-  bool read_field(std::size_t& position, FieldSpelling& spelling) {
-    FieldReader<field> reader{context_, position, spelling};
-    if (!reader.read()) return false;
-    if (context_.syntax != nullptr) context_.syntax->fields[static_cast<std::size_t>(field)] = reader.taken();
-    position = reader.taken().end();
-    const bool one_space = position + 1 < text().size() && text()[position] == ' ' &&
-                           text()[position + 1] > ' ' && text()[position + 1] <= '~';
-    position = one_space ? position + 1 : skip_blanks(text(), position);
+  bool read_field(std::string_view all, std::size_t& position, FieldSpelling& spelling) {
+    if (FieldReader<field> lone{context_, all, position, spelling}; lone.read_lone()) [[likely]] {
+      position = lone.end();
+    } else {
+      FieldReader<field> reader{context_, all, position, spelling};
+      if (!reader.read()) return false;
+      position = reader.end();
+    }
+    const bool one_space = position + 1 < all.size() && all[position] == ' ' && is_visible(all[position + 1]);
+    position = one_space ? position + 1 : skip_blanks(all, position);
     return true;
   }
 
-  // Flattened so that the cursor stays in registers.
-  [[gnu::flatten, gnu::noinline]] bool read_fields(std::size_t position, Layout layout,
-                                                   Spellings& spellings) {
-    return (!layout.with_seconds || read_field<Field::second>(position, spellings.second)) &&
-           read_field<Field::minute>(position, spellings.minute) &&
-           read_field<Field::hour>(position, spellings.hour) &&
-           read_field<Field::day_of_month>(position, spellings.date) &&
-           read_field<Field::month>(position, spellings.month) &&
-           read_field<Field::day_of_week>(position, spellings.weekday) &&
-           (!layout.with_year || read_field<Field::year>(position, spellings.year)) &&
-           position == text().size();
+  bool read_fields(std::size_t position, Layout layout, Spellings& spellings) {
+    const std::string_view all = text();
+    return (!layout.with_seconds || read_field<Field::second>(all, position, spellings.second)) &&
+           read_field<Field::minute>(all, position, spellings.minute) &&
+           read_field<Field::hour>(all, position, spellings.hour) &&
+           read_field<Field::day_of_month>(all, position, spellings.date) &&
+           read_field<Field::month>(all, position, spellings.month) &&
+           read_field<Field::day_of_week>(all, position, spellings.weekday) &&
+           (!layout.with_year || read_field<Field::year>(all, position, spellings.year)) &&
+           position == all.size();
   }
 
   std::optional<Layout> layout_of(std::size_t begin) const {
@@ -169,39 +169,47 @@ private:
     return std::nullopt;
   }
 
-  /// Where a day field stands. Only faults need this.
-  Span day_field(std::size_t begin, Layout layout, Field field) const {
-    Span word = word_from(text(), begin);
-    for (int index = layout.with_seconds ? 0 : 1; index < static_cast<int>(field); ++index)
-      word = word_from(text(), word.end());
-    return word;
+  /// Where the fields stand, by Field. Only faults and a Syntax need this.
+  [[gnu::noinline]] std::array<Span, 7> places(std::size_t begin, Layout layout) const {
+    std::array<Span, 7> spans{};
+    for (std::size_t index = layout.with_seconds ? 0 : 1; begin < text().size(); ++index) {
+      spans[index] = word_from(text(), begin);
+      begin = skip_blanks(text(), spans[index].end());
+    }
+    return spans;
+  }
+
+  Span place_of(Field field, std::size_t begin, Layout layout) const {
+    return places(begin, layout)[static_cast<std::size_t>(field)];
+  }
+
+  [[gnu::noinline]] bool count_and_read(std::size_t begin, Layout& layout, Spellings& spellings) {
+    const auto counted = layout_of(begin);
+    if (!counted) return fail(Fault::Kind::field_count, between(begin, text().size()));
+    layout = *counted;
+    schedule_.fields_ = {};
+    spellings = {};
+    if (context_.syntax != nullptr) context_.syntax->steps.clear();
+    return read_fields(begin, layout, spellings);
   }
 
   bool fields(std::size_t begin) {
     Layout layout;
     Spellings spellings;
     // Most expressions have five fields, so that is tried before they are counted.
-    if (!rules().has(Feature::five_fields) || !read_fields(begin, layout, spellings)) {
-      const auto counted = layout_of(begin);
-      if (!counted) return fail(Fault::Kind::field_count, between(begin, text().size()));
-      layout = *counted;
-      schedule_.fields_ = {};
-      spellings = {};
-      if (context_.syntax != nullptr) context_.syntax->steps.clear();
-      if (!read_fields(begin, layout, spellings)) return false;
-    }
+    const bool five = rules().has(Feature::five_fields) && read_fields(begin, {}, spellings);
+    if (!five && !count_and_read(begin, layout, spellings)) return false;
+    if (context_.syntax != nullptr) context_.syntax->fields = places(begin, layout);
 
     const auto& [second, minute, hour, date, month, weekday, year] = spellings;
     if (rules().both_days == BothDays::one_must_be_question && date.is_question == weekday.is_question) {
-      return fail(
-          Fault::Kind::needs_one_question,
-          day_field(begin, layout,
-                    date.holds_star && !weekday.holds_star ? Field::day_of_month : Field::day_of_week));
+      const Field likely = date.holds_star && !weekday.holds_star ? Field::day_of_month : Field::day_of_week;
+      return fail(Fault::Kind::needs_one_question, place_of(likely, begin, layout));
     }
-    if (rules().dialect == Dialect::cron && layout.with_seconds && date.is_question && weekday.holds_number &&
-        quartz_reads_other_days(day_field(begin, layout, Field::day_of_week))) {
-      return fail(Fault::Kind::ambiguous_weekday, day_field(begin, layout, Field::day_of_week),
-                  Field::day_of_week);
+    if (layout.with_seconds && date.is_question && weekday.holds_number && rules().dialect == Dialect::cron) {
+      const Span word = place_of(Field::day_of_week, begin, layout);
+      if (quartz_reads_other_days(word))
+        return fail(Fault::Kind::ambiguous_weekday, word, Field::day_of_week);
     }
     schedule_.fields_.day_rule =
         asks_for_both(date) || asks_for_both(weekday) ? DayRule::both : DayRule::either;
@@ -220,22 +228,22 @@ private:
     return true;
   }
 
-  bool quartz_reads_other_days(Span word) const {
+  [[gnu::noinline]] bool quartz_reads_other_days(Span word) const {
     Fields theirs;
     FieldSpelling spelling;
-    FieldContext context{text(), &rules_of(Dialect::quartz), {}, theirs, nullptr};
-    return FieldReader<Field::day_of_week>{context, word.offset, spelling}.read() &&
+    FieldContext context{text(), &rules_of(Dialect::quartz), context_.options, theirs, nullptr};
+    return FieldReader<Field::day_of_week>{context, text(), word.offset, spelling}.read() &&
            theirs.weekdays != schedule_.fields_.weekdays;
   }
 
   void set_daylight_saving(bool fixed_time) {
     schedule_.fixed_time_ = fixed_time;
     schedule_.dst_rule_ = fixed_time ? rules().fixed_time_dst : rules().other_dst;
-    if (options_.dst_gap && fixed_time) schedule_.dst_rule_.gap = *options_.dst_gap;
-    if (options_.dst_repeat && fixed_time) schedule_.dst_rule_.repeat = *options_.dst_repeat;
+    if (!fixed_time) return;
+    if (context_.options.dst_gap) schedule_.dst_rule_.gap = *context_.options.dst_gap;
+    if (context_.options.dst_repeat) schedule_.dst_rule_.repeat = *context_.options.dst_repeat;
   }
 
-  const ParseOptions& options_;
   Schedule& schedule_;
   FieldContext context_;
 };
@@ -245,8 +253,10 @@ const Schedule& ExpressionReader::blank() {
   return schedule;
 }
 
-std::optional<Fault> ExpressionReader::read(std::string_view text, const ParseOptions& options,
-                                            Schedule& schedule, Syntax* syntax) {
+// The usual path is one function. What is rare is marked noinline, and stays out of it.
+[[gnu::flatten]] std::optional<Fault> ExpressionReader::read(std::string_view text,
+                                                             const ParseOptions& options, Schedule& schedule,
+                                                             Syntax* syntax) {
   if (text.size() > max_expression_bytes) return Fault{Fault::Kind::too_long};
   Pass pass{text, options, schedule, syntax};
   if (pass.read()) return std::nullopt;

@@ -14,7 +14,7 @@ namespace cronx {
 struct FieldContext {
   std::string_view text;
   const DialectRules* rules;
-  std::string_view seed;
+  const ParseOptions& options;
   Fields& fields;
   Syntax* syntax;
   Fault fault{};
@@ -56,22 +56,27 @@ void note_step(Syntax& syntax, const WrittenStep& step);
 template <Field field>
 class FieldReader {
 public:
-  FieldReader(FieldContext& context, std::size_t begin, FieldSpelling& spelling)
-      : context_(context),
-        spelling_(spelling),
-        text_(context.text),
-        begin_(begin),
-        scanner_(context.text, begin) {}
+  /// `text` is the context's, from a caller that keeps it in registers.
+  FieldReader(FieldContext& context, std::string_view text, std::size_t begin, FieldSpelling& spelling)
+      : context_(context), spelling_(spelling), text_(text), begin_(begin), scanner_(text, begin) {}
 
-  /// What read() took.
-  Span taken() const { return since(begin_); }
+  /// Where read() stopped.
+  std::size_t end() const { return scanner_.position(); }
 
-  bool read() {
-    // Most fields are a lone star, and a new Fields already holds every value for those.
-    if (field != Field::second && scanner_.peek() == '*' && ends_at(begin_ + 1)) {
-      spelling_.begins_with_star = spelling_.holds_star = scanner_.take('*');
+  /// Most fields are a lone star or a lone number. After false, a new reader must read() the field.
+  bool read_lone() {
+    if (field != Field::second && scanner_.take('*')) {  // A new Fields already holds every value.
+      if (!at_space()) return false;
+      spelling_.begins_with_star = spelling_.holds_star = true;
       return true;
     }
+    int only = 0;
+    if (field == Field::year || !is_digit(scanner_.peek()) || !number(only) || !at_space()) return false;
+    plain_values() = {field == Field::day_of_week ? weekday(only) : only};
+    return true;
+  }
+
+  [[gnu::flatten, gnu::noinline]] bool read() {
     if constexpr (field != Field::year) plain_values() = {};
     if (field == Field::day_of_week && scanner_.take('+')) {
       spelling_.plus = true;
@@ -95,10 +100,8 @@ private:
   bool numbered(WeekdayNumbers numbers) const {
     return field == Field::day_of_week && context_.rules->weekday_numbers == numbers;
   }
-  bool ends_at(std::size_t position) const {
-    return position == text_.size() || blank_at(text_, position) != 0;
-  }
-  bool at_end() const { return scanner_.peek() == ' ' || ends_at(scanner_.position()); }
+  bool at_space() const { return scanner_.peek() == ' ' || scanner_.done(); }
+  bool at_end() const { return at_space() || blank_at(text_, end()) != 0; }
   Span since(std::size_t begin) const { return between(begin, scanner_.position()); }
 
   bool fail(Fault::Kind kind, Span span) {
@@ -151,20 +154,21 @@ private:
 
   bool member() {
     const std::size_t begin = scanner_.position();
-    if (is_digit(scanner_.peek())) return from_value(begin);
-    if (scanner_.take('*')) return star(begin);
-    if (scanner_.take('?')) return question(begin);
-    if (scanner_.peek() == '/' && has(Feature::bare_step)) return star(begin);
-    if (field != Field::year && scanner_.take('~')) return tilde(begin, bounds().least, false);
-    if (field != Field::year && scanner_.take_letter('H')) return hashed(begin);
-    if (is_day && scanner_.take_letter('L')) return from_last(begin);
+    if (!is_digit(scanner_.peek())) {
+      const bool question = scanner_.take('?');
+      if (question && !allows_question(begin)) return false;
+      if (question || scanner_.take('*') || (scanner_.peek() == '/' && has(Feature::bare_step)))
+        return star(begin);
+      if (field != Field::year && scanner_.take('~')) return tilde(begin, bounds().least, false);
+      if (field != Field::year && scanner_.take_letter('H')) return hashed(begin);
+      if (is_day && scanner_.take_letter('L')) return from_last(begin);
+    }
     return from_value(begin);
   }
 
-  bool question(std::size_t begin) {
+  bool allows_question(std::size_t begin) {
     spelling_.is_question = is_day && at_end() && begin == begin_;
-    return require(spelling_.is_question ? Feature::question_in_days : Feature::question_anywhere, begin) &&
-           star(begin);
+    return require(spelling_.is_question ? Feature::question_in_days : Feature::question_anywhere, begin);
   }
 
   bool star(std::size_t begin) {
@@ -194,21 +198,26 @@ private:
     return step <= bounds().star_last || require(Feature::large_step, begin);
   }
 
+  /// A digit must come next.
+  bool number(int& result) {
+    const std::size_t begin = scanner_.position();
+    const std::int64_t written = scanner_.take_number().value_or(0);
+    if (written < bounds().least || written > bounds().most)
+      return fail(Fault::Kind::out_of_range, since(begin));
+    spelling_.holds_number = true;
+    result = written == 7 && numbered(WeekdayNumbers::seven_is_zero) ? 0 : static_cast<int>(written);
+    return true;
+  }
+
   bool value(int& result) {
     const std::size_t begin = scanner_.position();
-    if (const auto number = scanner_.take_number()) {
-      if (*number < bounds().least || *number > bounds().most)
-        return fail(Fault::Kind::out_of_range, since(begin));
-      spelling_.holds_number = true;
-      result = *number == 7 && numbered(WeekdayNumbers::seven_is_zero) ? 0 : static_cast<int>(*number);
-      return true;
-    }
+    if (is_digit(scanner_.peek())) return number(result);
     if (is_letter(scanner_.peek())) return name(result);
     if (at_end() || scanner_.peek() == ',') return fail_from(Fault::Kind::missing_value, begin_);
     return fail_from(Fault::Kind::unexpected_text, begin);
   }
 
-  bool name(int& result) {
+  [[gnu::noinline]] bool name(int& result) {
     const std::size_t begin = scanner_.position();
     std::string_view letters = scanner_.take_while(is_letter);
     if (field == Field::day_of_week && letters.size() > 3 && to_upper(letters.back()) == 'L') {
@@ -225,10 +234,6 @@ private:
     const bool named = !is_digit(scanner_.peek());
     int first = 0;
     if (!value(first)) return false;
-    if (field != Field::year && (scanner_.peek() == ' ' || scanner_.peek() == ',' || scanner_.done())) {
-      plain_values().insert(field == Field::day_of_week ? weekday(first) : first);
-      return true;
-    }
     if (field != Field::year && scanner_.take('~')) return tilde(begin, first, true);
     if (field == Field::day_of_month && scanner_.take_letter('W')) {
       context_.fields.days.skips_final_sunday |= first >= 28 && has(Feature::final_sunday_skipped);
@@ -272,7 +277,7 @@ private:
     return special(begin, context_.fields.weekdays.nth[*nth - 1], day);
   }
 
-  bool from_last(std::size_t begin) {
+  [[gnu::cold, gnu::noinline]] bool from_last(std::size_t begin) {
     if (field == Field::day_of_week) {
       if (!scanner_.take_while(is_letter).empty()) return fail(Fault::Kind::unknown_name, since(begin));
       return require(Feature::bare_last_weekday, begin) && special(begin, plain_values(), 6);
@@ -291,19 +296,20 @@ private:
   int last_distinct() const { return bounds().least + bounds().cycle - 1; }
 
   /// `H`, `H(a-b)`, and either with a step.
-  bool hashed(std::size_t begin) {
+  [[gnu::cold, gnu::noinline]] bool hashed(std::size_t begin) {
     if (!scanner_.take_while(is_letter).empty()) return fail(Fault::Kind::unknown_name, since(begin));
-    if (!scanner_.take('(')) return add_spread(begin, bounds().least, last_distinct(), false);
-    int first = 0;
-    int last = 0;
+    int first = bounds().least;
+    int last = last_distinct();
     const auto expect = [&](char c) {
       return scanner_.take(c) || fail_from(Fault::Kind::unexpected_text, begin);
     };
-    return value(first) && expect('-') && value(last) && expect(')') && add_spread(begin, first, last, true);
+    const bool bounded = scanner_.take('(');
+    if (bounded && !(value(first) && expect('-') && value(last) && expect(')'))) return false;
+    return add_spread(begin, first, last, bounded);
   }
 
   /// `a~b`, where either end may be left out.
-  bool tilde(std::size_t begin, int first, bool first_written) {
+  [[gnu::cold, gnu::noinline]] bool tilde(std::size_t begin, int first, bool first_written) {
     int last = std::max(first, last_distinct());
     const bool last_written = is_digit(scanner_.peek()) || is_letter(scanner_.peek());
     return (!last_written || value(last)) && add_spread(begin, first, last, first_written || last_written);
@@ -316,7 +322,7 @@ private:
       last = 28;  // So that no month is missed.
     const int distance = reach(first, last);
     const int skipped =
-        spread(context_.seed, field, step == no_step ? distance + 1 : std::min(step, distance + 1));
+        spread(context_.options.seed, field, step == no_step ? distance + 1 : std::min(step, distance + 1));
     return add_member(begin, first + skipped, step == no_step ? 0 : distance - skipped, step, !bounded);
   }
 

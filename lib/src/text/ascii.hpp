@@ -9,6 +9,8 @@
 namespace cronx {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+/// Neither a blank nor a control character, nor part of a longer one.
+constexpr bool is_visible(char c) { return c > ' ' && c <= '~'; }
 constexpr char to_lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c; }
 constexpr char to_upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c; }
 constexpr bool is_letter(char c) { return to_lower(c) >= 'a' && to_lower(c) <= 'z'; }

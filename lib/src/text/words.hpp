@@ -6,6 +6,8 @@
 
 #include <cronx/error.hpp>
 
+#include "text/ascii.hpp"
+
 namespace cronx {
 
 inline constexpr std::string_view no_break_space = "\u00A0";
@@ -42,7 +44,7 @@ constexpr Span word_from(std::string_view text, std::size_t position) {
 constexpr std::string_view trim_end(std::string_view text) {
   while (!text.empty()) {
     const char last = text.back();
-    if (last > ' ' && last < '\x7F') break;
+    if (is_visible(last)) break;
     if (last == ' ' || last == '\t' || last == '\r' || last == '\n') {
       text.remove_suffix(1);
     } else if (text.ends_with(no_break_space)) {
