@@ -88,6 +88,9 @@ TEST_CASE("Spring's W has no day when it meets a Sunday that ends the month") {
   const Schedule schedule = Schedule::parse("0 0 0 31W * ?", {.dialect = spring});
   CHECK(times_of(schedule, "2027-01-01", 1) == "2027-03-31T00:00:00+00:00");
   CHECK(explain(schedule).ends_with(", skipping a month that ends on that date with a Sunday"));
+  CHECK_THROWS_WITH_AS(to_expression(schedule),
+                       "cron has no W that treats a Sunday at the end of a month that way",
+                       std::domain_error);
 }
 
 TEST_CASE("conversions") {

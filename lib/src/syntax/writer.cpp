@@ -5,6 +5,8 @@
 
 #include <utility>
 
+#include <stdexcept>
+
 #include <cronx/spelling.hpp>
 #include <cronx/time.hpp>
 
@@ -208,9 +210,10 @@ std::string to_expression(const Schedule& schedule) {
     case Schedule::Kind::interval: return prefix + "@every " + format_duration(schedule.interval());
     case Schedule::Kind::fields: break;
   }
-  return prefix +
-         *write_fields(schedule.fields().simplified(), schedule.is_fixed_time(), rules_of(Dialect::cron))
-              .text;
+  const Written written =
+      write_fields(schedule.fields().simplified(), schedule.is_fixed_time(), rules_of(Dialect::cron));
+  if (!written.text) throw std::domain_error{fmt::format("cron has no {}", written.lacking)};
+  return prefix + *written.text;
 }
 
 }  // namespace cronx
