@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -25,6 +26,13 @@ public:
   std::span<const std::string> values(const Option& option) const;
   /// A value that must be a decimal number, 0 or more. Throws Failure.
   std::optional<std::int64_t> count(const Option& option) const;
+  /// The value of an option whose choices are in the order of `Enum`.
+  template <typename Enum>
+  std::optional<Enum> choice(const Option& option) const {
+    if (!has(option)) return std::nullopt;
+    const auto choices = option.choices();
+    return static_cast<Enum>(std::ranges::find(choices, values(option).back()) - choices.begin());
+  }
 
   const std::vector<std::string>& operands() const { return operands_; }
   /// What follows `--`, untouched.

@@ -5,6 +5,7 @@
 
 #include <cronx/dialect.hpp>
 #include <cronx/finding.hpp>
+#include <cronx/text.hpp>
 
 namespace cronx::cli {
 
@@ -14,12 +15,7 @@ std::vector<std::string_view> Option::choices() const {
   if (value_name == "DIALECT" || value_name == "TARGET")
     names.assign(dialect_names.begin(), dialect_names.end());
   if (value_name == "TARGET") names.emplace_back("systemd");
-  if (value_name.find('|') == std::string_view::npos) return names;
-  for (std::string_view rest = value_name; !rest.empty();) {
-    names.push_back(rest.substr(0, rest.find('|')));
-    rest.remove_prefix(std::min(names.back().size() + 1, rest.size()));
-  }
-  return names;
+  return value_name.find('|') == std::string_view::npos ? names : split(value_name, '|');
 }
 
 std::string Option::full_help() const {

@@ -7,16 +7,10 @@ OptionGroup input_options() { return {"Input", {file_option, system_option, dial
 OptionGroup zone_options() { return {"Time zone", {zone_option, dst_gap_option, dst_repeat_option}}; }
 
 ParseOptions parse_options(const Arguments& arguments) {
-  ParseOptions options;
-  if (const auto name = arguments.value(dialect_option)) options.dialect = *dialect_named(*name);
+  ParseOptions options{.dialect = arguments.choice<Dialect>(dialect_option).value_or(Dialect::cron),
+                       .dst_gap = arguments.choice<DstGap>(dst_gap_option),
+                       .dst_repeat = arguments.choice<DstRepeat>(dst_repeat_option)};
   if (arguments.has(name_option)) options.seed = arguments.values(name_option).back();
-  if (const auto gap = arguments.value(dst_gap_option))
-    options.dst_gap = *gap == "run" ? DstGap::run : DstGap::skip;
-  if (const auto repeat = arguments.value(dst_repeat_option)) {
-    options.dst_repeat = *repeat == "first"  ? DstRepeat::first
-                         : *repeat == "last" ? DstRepeat::last
-                                             : DstRepeat::both;
-  }
   return options;
 }
 

@@ -28,7 +28,7 @@ struct Side {
 
 Side side_of(const std::string& expression, const Option& own_dialect, const Arguments& arguments) {
   ParseOptions options = parse_options(arguments);
-  if (const auto name = arguments.value(own_dialect)) options.dialect = *dialect_named(*name);
+  options.dialect = arguments.choice<Dialect>(own_dialect).value_or(options.dialect);
   const Schedule schedule = Schedule::parse(expression, options);
   return {expression, schedule.in_zone(schedule.zone_or(given_zone(arguments))), explain(schedule)};
 }

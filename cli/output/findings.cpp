@@ -51,8 +51,7 @@ std::string in_full(const ParseError& error, const Style& style) {
 
 std::string error_summary(std::span<const Finding> errors, std::string_view file) {
   constexpr std::size_t most = 10;
-  std::string text =
-      fmt::format("{} has {} error{}", printable(file), errors.size(), errors.size() == 1 ? "" : "s");
+  std::string text = fmt::format("{} has {}", printable(file), counted(std::ssize(errors), "error"));
   for (const Finding& error : errors.first(std::min(errors.size(), most)))
     (text += '\n') += in_full(error, file, {});
   if (errors.size() > most) text += "\ncronx check lists them all";

@@ -81,8 +81,7 @@ std::string relative_time(sys_seconds time, sys_seconds now) {
   for (const auto& [name, length] : units) {
     const auto count = rest / length;
     rest %= length;
-    if (count > 0)
-      text += fmt::format("{}{} {}{}", places > 0 ? " " : "", count, name, count == 1 ? "" : "s");
+    if (count > 0) text.append(places > 0 ? " " : "").append(counted(count, name));
     // A second unit would only be noise after ten of the first.
     if ((count > 0 || places > 0) && (++places == 2 || count >= 10)) break;
   }

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include <cronx/english.hpp>
+#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
 namespace cronx::cli {
@@ -97,8 +98,8 @@ void draw_key(Output& output, const MonthLoad& load) {
   if (active == 0) {
     output.line("No runs in this month");
   } else {
-    output.line(fmt::format("{} on {} {}, at most {} a day", runs_text(load.total()), active,
-                            active == 1 ? "day" : "days", grouped(busiest_day(load))));
+    output.line(fmt::format("{} on {}, at most {} a day", runs_text(load.total()), counted(active, "day"),
+                            grouped(busiest_day(load))));
   }
   for (std::size_t index = 0; index < load.days.size(); ++index) {
     const std::chrono::seconds change = load.days[index].clock_change;

@@ -92,10 +92,6 @@ std::vector<JsonMember> result_members(const Firing& firing) {
 
 }  // namespace
 
-std::string counted(std::int64_t count, std::string_view noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
 Event schedule_event(const RunnableJob& job, std::optional<sys_seconds> next, bool paused, sys_seconds now) {
   const std::string description = explain(job.schedule);
   const bool at_start = job.options.now || job.schedule.kind() == Schedule::Kind::reboot;

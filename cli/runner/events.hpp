@@ -29,7 +29,4 @@ Event event_for(const action::HookEnded& hook);
 Event event_for(const action::TimesMissed& missed);
 Event event_for(const action::ClockStepped& stepped);
 
-/// Such as `1 job` or `3 jobs`.
-std::string counted(std::int64_t count, std::string_view noun);
-
 }  // namespace cronx::cli

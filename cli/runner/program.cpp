@@ -102,11 +102,8 @@ std::vector<std::string> candidates_for(const std::string& name) {
   const char* variable = std::getenv("PATH");
   const std::string_view search_path = variable != nullptr ? variable : "/bin:/usr/bin";
   std::vector<std::string> paths;
-  for (std::size_t start = 0; start <= search_path.size();) {
-    const std::string_view folder = search_path.substr(start, search_path.find(':', start) - start);
+  for (const std::string_view folder : split(search_path, ':'))
     paths.push_back(fmt::format("{}/{}", folder.empty() ? "." : folder, name));
-    start += folder.size() + 1;
-  }
   return paths;
 }
 

@@ -6,6 +6,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cronx {
 
@@ -15,6 +16,12 @@ std::string printable(std::string_view text);
 
 /// The number of characters in UTF-8 `text`.
 std::size_t character_count(std::string_view text);
+
+/// The parts between the separators, empty ones included.
+std::vector<std::string_view> split(std::string_view text, char separator);
+
+/// Such as `1 job` or `3 jobs`.
+std::string counted(std::int64_t count, std::string_view noun);
 
 /// The candidate that `word` is most likely a slip for, ignoring letter case, if any is near enough.
 std::optional<std::string_view> closest(std::string_view word, std::span<const std::string_view> candidates);

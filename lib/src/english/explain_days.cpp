@@ -122,7 +122,7 @@ private:
     const ValueSet from_end = fields_.days.from_end;
     if (fields_.days == DaysOfMonth{.from_end = from_end} && from_end.size() == 1 && from_end.first() > 1) {
       out_ += ", ";
-      append_count(out_, from_end.first(), "day");
+      out_ += counted(from_end.first(), "day");
       out_ += " before the last day";
     } else {
       out_ += " on ";
@@ -193,7 +193,7 @@ private:
     if (last_few) {
       joiner.next();
       out_ += "the last ";
-      append_count(out_, days.from_end.size(), "day");
+      out_ += counted(days.from_end.size(), "day");
     }
     for (const int offset : last_few ? ValueSet{} : days.from_end) {
       joiner.next();

@@ -19,7 +19,7 @@ void append_period(std::string& out, long long seconds) {
     if (seconds == unit.seconds) {
       out += unit.name;
     } else {
-      append_count(out, seconds / unit.seconds, unit.name);
+      out += counted(seconds / unit.seconds, unit.name);
     }
     return;
   }
@@ -191,15 +191,15 @@ private:
     if (!on_the_minute() && once_an_hour()) {
       out_ += "At ";
       if (minutes_.first() != 0) {
-        append_count(out_, minutes_.first(), "minute");
+        out_ += counted(minutes_.first(), "minute");
         out_ += " and ";
       }
-      append_count(out_, seconds_.first(), "second");
+      out_ += counted(seconds_.first(), "second");
       out_ += " past every hour";
     } else if (!on_the_minute() && plain_cycle_of(minutes_, 60) != 0) {
       every(cycle * 60);
       out_ += ", at ";
-      append_count(out_, seconds_.first(), "second");
+      out_ += counted(seconds_.first(), "second");
       out_ += " past the minute";
     } else if (on_the_minute() && minutes_ == ValueSet{0}) {
       out_ += daily_ ? "Every hour, on the hour" : "Every hour at :00";
@@ -330,7 +330,7 @@ void append_interval(std::string& out, std::chrono::seconds interval) {
     ValueSet used;
     for (int i = 0; i < 4; ++i)
       if (counts[i] != 0) used.insert(i);
-    append_list(out, Values{used}.all(), [&](int i) { append_count(out, counts[i], names[i]); },
+    append_list(out, Values{used}.all(), [&](int i) { out += counted(counts[i], names[i]); },
                 {.shortened = false});
   }
   // Zones differ by whole quarter hours, so a divisor of that falls on the same marks of every clock.

@@ -1,6 +1,6 @@
 #pragma once
 
-// The parts that sentences are built from. Each appends to one string, so a sentence costs one allocation.
+// The parts that sentences are built from. Each appends to one string.
 
 #include <array>
 #include <charconv>
@@ -10,6 +10,7 @@
 #include <string_view>
 
 #include <cronx/english.hpp>
+#include <cronx/text.hpp>
 
 namespace cronx::english {
 
@@ -82,14 +83,6 @@ inline void append_ordinal(std::string& out, int number) {
   constexpr std::array<std::string_view, 4> endings{"th", "st", "nd", "rd"};
   append_number(out, number);
   out += endings[number % 10 > 3 || number / 10 == 1 ? 0 : number % 10];
-}
-
-/// Such as `1 hour` or `90 seconds`.
-inline void append_count(std::string& out, long long count, std::string_view unit) {
-  append_number(out, count);
-  out += ' ';
-  out += unit;
-  if (count != 1) out += 's';
 }
 
 struct ListStyle {

@@ -59,16 +59,6 @@ constexpr std::array<Hopeless, 8> hopeless_words{{
     {"*", "{} belongs in a cron expression; this reads English, such as \"every weekday at 9:30am\""},
 }};
 
-std::vector<std::string_view> split(std::string_view text, char separator) {
-  std::vector<std::string_view> parts;
-  for (std::size_t start = 0; start <= text.size();) {
-    const std::size_t end = std::min(text.find(separator, start), text.size());
-    parts.push_back(text.substr(start, end - start));
-    start = end + 1;
-  }
-  return parts;
-}
-
 using Vocabulary = std::map<std::string, Word, std::less<>>;
 
 void add_rows(Vocabulary& words, Kind kind, std::string_view rows) {

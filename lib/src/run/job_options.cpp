@@ -39,11 +39,7 @@ struct Value {
   /// The option's `value_name` lists the choices in the order of `Enum`.
   template <typename Enum>
   Enum choice() const {
-    std::vector<std::string_view> words;
-    for (std::string_view rest = info.value_name; !rest.empty();) {
-      words.push_back(rest.substr(0, rest.find('|')));
-      rest.remove_prefix(std::min(rest.size(), words.back().size() + 1));
-    }
+    const std::vector<std::string_view> words = split(info.value_name, '|');
     const auto found = std::ranges::find(words, lowered(text));
     if (found == words.end()) {
       refuse(fmt::format("one of {}", fmt::join(words, ", ")), closest(text, words).value_or(""));

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
 #include "syntax/expression_reader.hpp"
@@ -25,7 +26,7 @@ std::string allowed_values(Field field, const DialectRules& rules) {
 }
 
 std::string field_count_message(std::string_view body, const DialectRules& rules) {
-  std::size_t count = 0;
+  int count = 0;
   for (Span word = word_from(body, 0); word.length > 0; word = word_from(body, word.end())) ++count;
   std::vector<std::string_view> layouts;
   const bool five = rules.has(Feature::five_fields);
@@ -37,7 +38,7 @@ std::string field_count_message(std::string_view body, const DialectRules& rules
     layouts.emplace_back(five ? "6 (year last)" : "6 (minute hour day month weekday year)");
   }
   if (rules.has(Feature::seven_fields)) layouts.emplace_back("7 (second first, year last)");
-  return fmt::format("found {} field{}, but an expression has {}", count, count == 1 ? "" : "s",
+  return fmt::format("found {}, but an expression has {}", counted(count, "field"),
                      fmt::join(layouts, " or "));
 }
 

@@ -3,9 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <utility>
-
 #include <stdexcept>
+#include <utility>
 
 #include <cronx/spelling.hpp>
 #include <cronx/time.hpp>
