@@ -86,6 +86,7 @@ private:
     if (first.is("other") || second_means_other) count = 2;
     if (first.is_any(Kind::number, Kind::ordinal)) count = first.value;
     if (count != 1 || first.is(Kind::number)) words_.take();
+    if (first.is(Kind::number) && and_a_half(count)) return true;
     if (first.is("other") || (first.is(Kind::number) && count > 1)) refuse_skipped_days();
     if (!words_.peek().is(Kind::unit)) return false;
     const Unit unit = words_.take().unit();
@@ -100,6 +101,13 @@ private:
     add_every(count, unit);
     first_month(unit == Unit::quarter ? std::int64_t{3} * count : unit == Unit::month ? count : 0);
     return true;
+  }
+
+  /// every one and a half hours
+  bool and_a_half(std::int64_t count) {
+    if (!words_.peek(3).is_any(Unit::minute, Unit::hour, Unit::day) || !words_.skip_all({"and", "a", "half"}))
+      return false;
+    return add_every((2 * count + 1) * seconds_in(words_.take().unit()) / 2, Unit::second);
   }
 
   /// In "every second and fourth Tuesday", the word is no unit.

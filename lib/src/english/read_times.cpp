@@ -278,6 +278,9 @@ private:
     return time;
   }
 
+  /// Whether no blank comes before the next word, as within `9h30`.
+  bool adjoins() const { return words_.peek().span.offset == words_.at(words_.position() - 1).span.end(); }
+
   std::optional<Clock> plain_clock(bool bare, bool military) {
     const std::size_t start = words_.position();
     if (words_.peek().is(Kind::number) || words_.peek().is(Kind::clock)) {
@@ -297,7 +300,14 @@ private:
     if (const Word& next = words_.peek();
         word.digits == 0 && next.is(Kind::number) && next.digits == 0 && next.value >= 10)
       digits += words_.take().value * 100;
-    const bool certain = words_.skip("o'clock") || word.is(Kind::clock) || bare;
+    const bool continental =
+        word.is(Kind::number) && !packed && adjoins() && words_.text(words_.peek().span) == "h";
+    if (continental) {
+      words_.take();
+      if (words_.peek().is(Kind::number) && words_.peek().digits == 2 && adjoins())
+        digits += words_.take().value * 100;
+    }
+    const bool certain = continental || words_.skip("o'clock") || word.is(Kind::clock) || bare;
     const bool pm = words_.peek().is("pm");
     const bool twelve_hour = words_.skip("am", "pm");
     if (!certain && !twelve_hour) return std::nullopt;
@@ -306,7 +316,7 @@ private:
       words_.refuse(words_.since(start), "{} is the start of the next day", "midnight");
     if (hour > (twelve_hour ? 12 : 23) || (pm && hour == 0) || digits / 100 % 100 > 59 || digits % 100 > 59)
       words_.refuse(words_.since(start), "{} is not a time of day");
-    const bool padded = word.digits == 4 || (word.digits == 2 && hour < 10);
+    const bool padded = continental || word.digits == 4 || (word.digits == 2 && hour < 10);
     return Clock{.seconds = (twelve_hour ? hour % 12 + (pm ? 12 : 0) : hour) * hour_seconds +
                             digits / 100 % 100 * 60 + digits % 100,
                  .open = !twelve_hour && !padded && hour >= 1 && hour <= 12,

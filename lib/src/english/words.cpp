@@ -112,6 +112,10 @@ public:
         ++at_;
       } else if (const std::size_t blank = blank_at(text_, at_); blank != 0) {
         at_ += blank;
+      } else if (at_point_five()) {
+        for (const std::string_view word : {"and", "a", "half"})
+          words_.push_back({Kind::plain, word, 0, 0, {at_, 2}});
+        at_ += 2;
       } else {
         const std::size_t start = at_;
         Word word = read();
@@ -130,6 +134,11 @@ private:
   bool is_full_stop() const {
     return here() == '.' && here(1) != '.' && at_ > 0 &&
            (is_letter(text_[at_ - 1]) || at_ + 1 == text_.size());
+  }
+
+  /// As in "1.5 hours". With two digits after the point, it is a time of day.
+  bool at_point_five() const {
+    return rest().starts_with(".5") && !is_digit(here(2)) && at_ > 0 && is_digit(text_[at_ - 1]);
   }
 
   template <class Test>
@@ -202,7 +211,8 @@ private:
         word.value += read_digits();
       }
     }
-    if ((here() == ':' || here() == '.') && is_digit(here(1))) {
+    const bool is_length = !words_.empty() && words_.back().is("every") && at_point_five();
+    if ((here() == ':' || here() == '.') && is_digit(here(1)) && !is_length) {
       owner_.refuse({start, at_ - start + length_of(is_digit, 1)},
                     "{} is neither a whole number nor a time such as 9:05");
     }
