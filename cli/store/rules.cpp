@@ -82,12 +82,9 @@ Claim contest(const Record& record, const Run& run, StoreTime store_now) {
 
 /// A runner's own zone may be one that has no name, such as a POSIX rule in TZ.
 Zone zone_called(const std::string& name) {
-  try {
-    return Zone::named(name);
-  } catch (const ParseError&) {
-    if (const Zone local = Zone::local(); local.name() == name) return local;
-    throw;
-  }
+  if (const auto zone = Zone::try_named(name)) return *zone;
+  const Zone local = Zone::local();
+  return local.name() == name ? local : Zone::named(name);
 }
 
 Schedule schedule_of(const JobDefinition& job) {

@@ -95,6 +95,8 @@ TEST_CASE("a TZ that names nothing is an error, never UTC") {
 }
 
 TEST_CASE("names") {
+  CHECK(Zone::try_named("asia/kolkata") == Zone::named("Asia/Kolkata"));
+  for (const char* name : {"Kolkata", "+25:00", "tzdata.zi", ""}) CHECK_FALSE(Zone::try_named(name));
   CHECK(Zone::named("asia/KOLKATA") == Zone::named("Asia/Kolkata"));
   CHECK(Zone::named("asia/KOLKATA").name() == "Asia/Kolkata");
   CHECK(Zone::named("utc") == Zone::utc());

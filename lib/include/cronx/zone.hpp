@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,6 +30,7 @@ public:
 
   /// An IANA name in any letter case, `UTC`, or an offset such as `+05:30`. Throws ParseError.
   static Zone named(std::string_view name);
+  static std::optional<Zone> try_named(std::string_view name);
 
   /// The zone that date(1) shows: `TZ`, else /etc/localtime, else UTC. Throws ParseError.
   static Zone local();

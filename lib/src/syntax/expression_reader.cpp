@@ -70,11 +70,8 @@ private:
     const auto name = zone_in_prefix(word.in(text()));
     if (!name) return true;
     if (!require(Feature::zone_prefix, word)) return false;
-    try {
-      schedule_.own_zone_ = Zone::named(*name);
-    } catch (const ParseError&) {
-      return fail(Fault::Kind::bad_zone, span_of(*name, text()));
-    }
+    schedule_.own_zone_ = Zone::try_named(*name);
+    if (!schedule_.own_zone_) return fail(Fault::Kind::bad_zone, span_of(*name, text()));
     begin = skip_blanks(text(), word.end());
     if (context_.syntax != nullptr) context_.syntax->body = between(begin, text().size());
     return true;

@@ -58,7 +58,38 @@ std::vector<std::string_view> suggestions_for(std::string_view name) {
   return found;
 }
 
+const date::time_zone* listed_zone(std::string_view name) {
+  for (const date::time_zone& zone : installed_zones()) {
+    if (equal_ignoring_case(zone.name(), name)) return &zone;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<ZoneHistory> database_zone(std::string_view name) {
+  const date::time_zone* const zone = listed_zone(name);
+  if (zone == nullptr) return std::nullopt;
+  // date lists every file in its directory as a zone, and trusts what it reads.
+  const auto file = read_zone_file(fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, zone->name()));
+  const auto ending = file ? decode_zone_file(*file) : std::nullopt;
+  if (!ending) return std::nullopt;
+
+  ZoneData data{{}, ending->rule};
+  for (auto time = earliest_time - std::chrono::days{30}; time <= latest_time;) {
+    const date::sys_info info = zone->get_info(time);
+    data.transitions.push_back({info.begin, {info.offset, info.abbrev}});
+    time = info.end;
+  }
+  // date drops a last transition that changes nothing, though that is what says when the rule begins.
+  if (ending->transitions.back().at > data.transitions.back().at)
+    data.transitions.push_back(ending->transitions.back());
+  return ZoneHistory{zone->name(), data};
+}
+
 ParseError unknown_zone(std::string_view name) {
+  if (const date::time_zone* const zone = listed_zone(name))
+    return ParseError{fmt::format("cannot read the zone file of {}", zone->name())};
   const auto error = [name](std::string_view advice, std::string_view fix = {}) {
     return ParseError{fmt::format("unknown time zone {}; {}", in_quotes(name), advice),
                       name,
@@ -77,33 +108,6 @@ ParseError unknown_zone(std::string_view name) {
     return error("use an IANA name such as Asia/Kolkata, UTC, or an offset such as +05:30");
   return error(fmt::format("did you mean {}?", fmt::join(suggestions, " or ")),
                suggestions.size() == 1 ? suggestions.front() : "");
-}
-
-ZoneHistory history_of(const date::time_zone& zone) {
-  // date lists every file in its directory as a zone, and trusts what it reads.
-  const auto file = read_zone_file(fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, zone.name()));
-  const auto ending = file ? decode_zone_file(*file) : std::nullopt;
-  if (!ending) throw ParseError{fmt::format("cannot read the zone file of {}", zone.name())};
-
-  ZoneData data{{}, ending->rule};
-  for (auto time = earliest_time - std::chrono::days{30}; time <= latest_time;) {
-    const date::sys_info info = zone.get_info(time);
-    data.transitions.push_back({info.begin, {info.offset, info.abbrev}});
-    time = info.end;
-  }
-  // date drops a last transition that changes nothing, though that is what says when the rule begins.
-  if (ending->transitions.back().at > data.transitions.back().at)
-    data.transitions.push_back(ending->transitions.back());
-  return {zone.name(), data};
-}
-
-}  // namespace
-
-ZoneHistory database_zone(std::string_view name) {
-  for (const date::time_zone& zone : installed_zones()) {
-    if (equal_ignoring_case(zone.name(), name)) return history_of(zone);
-  }
-  throw unknown_zone(name);
 }
 
 }  // namespace cronx

@@ -24,15 +24,19 @@ using std::chrono::sys_seconds;
 constexpr const char* system_zone_file = "/etc/localtime";
 constexpr const char* system_zone_directory = "/usr/share/zoneinfo";
 
-/// Loads each zone once. Histories are never freed, so a Zone is one pointer and outlives everything.
+/// Loads each zone once, and is null if `load` gives nothing. Histories are never freed, so a Zone is one
+/// pointer and outlives everything.
 template <typename Load>
-const ZoneHistory& remembered(const std::string& key, Load load) {
+const ZoneHistory* remembered(const std::string& key, Load load) {
   static std::mutex mutex;
   static auto& histories = *new std::map<std::string, ZoneHistory>;
   const std::scoped_lock lock{mutex};
-  const auto known = histories.find(key);
-  return known != histories.end() ? known->second : histories.emplace(key, load()).first->second;
+  if (const auto known = histories.find(key); known != histories.end()) return &known->second;
+  std::optional<ZoneHistory> loaded = load();
+  return loaded ? &histories.emplace(key, std::move(*loaded)).first->second : nullptr;
 }
+
+bool is_offset(std::string_view name) { return name.starts_with('+') || name.starts_with('-'); }
 
 bool is_utc(std::string_view name) {
   return equal_ignoring_case(name, "UTC") || equal_ignoring_case(name, "Etc/UTC") || name == "Z";
@@ -42,13 +46,10 @@ ZoneHistory unchanging(const std::string& name, seconds offset) {
   return {name, {{{distant_past, {offset, name}}}}};
 }
 
-ZoneHistory fixed_offset(std::string_view text) {
+std::optional<ZoneHistory> fixed_offset(std::string_view text) {
   Scanner scanner{text};
   const auto offset = take_utc_offset(scanner);
-  if (!offset || !scanner.done() || offset->count() % 60 != 0) {
-    throw ParseError{
-        fmt::format("{} is not an offset; write +05:30 or -08:00", in_quotes(text)), text, {0, text.size()}};
-  }
+  if (!offset || !scanner.done() || offset->count() % 60 != 0) return std::nullopt;
   const auto minutes = std::abs(offset->count()) / 60;
   return unchanging(fmt::format("{}{:02}:{:02}", *offset < seconds{} ? '-' : '+', minutes / 60, minutes % 60),
                     *offset);
@@ -78,20 +79,24 @@ ZoneHistory system_zone(const std::string& setting, std::string_view directory) 
   if (const auto rule = PosixRule::parse(setting)) return {setting, {{{distant_past, rule->standard}}, rule}};
   if (path == system_zone_file) return unchanging("UTC", {});
   if (is_path) throw ParseError{fmt::format("TZ: cannot read the zone file {}", path)};
-  try {
-    return database_zone(setting);
-  } catch (const ParseError& error) {
-    throw ParseError{fmt::format("TZ: {}", error.what())};
-  }
+  if (auto named = database_zone(setting)) return std::move(*named);
+  throw ParseError{fmt::format("TZ: {}", unknown_zone(setting).what())};
 }
 
 }  // namespace
 
-Zone Zone::named(std::string_view name) {
+std::optional<Zone> Zone::try_named(std::string_view name) {
   if (is_utc(name)) return utc();
-  const bool is_offset = name.starts_with('+') || name.starts_with('-');
-  return Zone{
-      remembered(lowered(name), [=] { return is_offset ? fixed_offset(name) : database_zone(name); })};
+  const ZoneHistory* const history =
+      remembered(lowered(name), [=] { return is_offset(name) ? fixed_offset(name) : database_zone(name); });
+  return history != nullptr ? std::optional{Zone{*history}} : std::nullopt;
+}
+
+Zone Zone::named(std::string_view name) {
+  if (const auto zone = try_named(name)) return *zone;
+  if (!is_offset(name)) throw unknown_zone(name);
+  throw ParseError{
+      fmt::format("{} is not an offset; write +05:30 or -08:00", in_quotes(name)), name, {0, name.size()}};
 }
 
 Zone Zone::local() {
@@ -104,7 +109,7 @@ Zone Zone::local() {
   const std::string_view directory = tzdir != nullptr && *tzdir != '\0' ? tzdir : system_zone_directory;
   // Upper case keeps these keys apart from those of named zones.
   return Zone{
-      remembered(("TZ=" + setting).append(directory), [&] { return system_zone(setting, directory); })};
+      *remembered(("TZ=" + setting).append(directory), [&] { return system_zone(setting, directory); })};
 }
 
 std::string Zone::name() const { return history_ != nullptr ? history_->name() : "UTC"; }
