@@ -141,30 +141,39 @@ void add_runs(MonthLoad& load, const Schedule& schedule, std::span<const Running
   }
 }
 
+struct ZoneGroup {
+  Zone zone;
+  std::vector<const Schedule*> schedules{};
+};
+
+std::vector<ZoneGroup> by_zone(std::span<const Schedule> schedules, const Zone& fallback) {
+  std::vector<ZoneGroup> groups;
+  for (const Schedule& schedule : schedules) {
+    if (schedule.kind() == Schedule::Kind::reboot) continue;
+    const Zone zone = schedule.own_zone().value_or(fallback);
+    auto group = std::ranges::find(groups, zone, &ZoneGroup::zone);
+    if (group == groups.end()) group = groups.insert(group, {zone});
+    group->schedules.push_back(&schedule);
+  }
+  return groups;
+}
+
 }  // namespace
 
 std::int64_t MonthLoad::total() const { return std::accumulate(hours.begin(), hours.end(), std::int64_t{0}); }
 
 MonthLoad month_load(std::span<const Schedule> schedules, year_month month, const Zone& zone) {
-  struct ZoneSlots {
-    Zone zone;
-    std::vector<RunningDay> days;
-  };
-  std::vector<ZoneSlots> known{{zone, cut_into_slots(month, zone, zone)}};
   MonthLoad load{std::vector<DayLoad>(static_cast<unsigned>((month / last).day()))};
-  for (const RunningDay& day : known[0].days) {
+  for (const RunningDay& day : cut_into_slots(month, zone, zone)) {
     for (const Slot& slot : day.slots) {
       const ZonePeriod period = zone.period_at(slot.begin);
       if (period.begin == slot.begin) load.days[slot.shown_day].clock_change += period.jump_at_begin;
     }
   }
-  for (const Schedule& schedule : schedules) {
-    if (schedule.kind() == Schedule::Kind::reboot) continue;
-    const Zone running = schedule.own_zone().value_or(zone);
-    auto slots =
-        std::find_if(known.begin(), known.end(), [&](const ZoneSlots& each) { return each.zone == running; });
-    if (slots == known.end()) slots = known.insert(slots, {running, cut_into_slots(month, running, zone)});
-    add_runs(load, schedule, slots->days, running);
+  // A zone at a time, because the slots of one take 100 KB.
+  for (const auto& [running, members] : by_zone(schedules, zone)) {
+    const std::vector<RunningDay> running_days = cut_into_slots(month, running, zone);
+    for (const Schedule* schedule : members) add_runs(load, *schedule, running_days, running);
   }
   return load;
 }
