@@ -102,6 +102,10 @@ Source expression_source(const Arguments& arguments) {
   }
   if (operands.size() == 1) return {Source::Kind::expression, "<expression>", operands[0]};
 
+  if (Schedule::try_parse(operands[0], parse_options(arguments))) {
+    throw Failure{fmt::format("unexpected \"{}\" after the expression; see cronx {} --help",
+                              printable(operands[1]), arguments.command_name())};
+  }
   const std::string meant = before_expansion(operands);
   throw Failure{
       fmt::format("got {} arguments for one expression; put it in quotes, or the shell splits it and "

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include <cronx/english.hpp>
 #include <cronx/text.hpp>
 
 #include "commands/commands.hpp"
@@ -30,6 +31,18 @@ const Command& command_named(std::string_view name, std::span<const Command> com
   throw Failure{fmt::format("unknown command \"{}\"; {}", printable(name), advice)};
 }
 
+/// A further line for an error, if the text that was taken for an expression is a phrase.
+std::string as_phrase(const ParseError& error, const Arguments& arguments) {
+  if (std::ranges::count(arguments.operands(), error.text()) == 0) return {};
+  try {
+    make(error.text());
+  } catch (const ParseError&) {
+    return {};
+  }
+  return fmt::format("\n  this is English; for its expression, try: cronx make \"{}\"",
+                     printable(error.text()));
+}
+
 int run(const Command& command, const Arguments& arguments) {
   if (arguments.has(help_option)) {
     print(help_for(command));
@@ -38,7 +51,7 @@ int run(const Command& command, const Arguments& arguments) {
   try {
     return command.run(arguments);
   } catch (const ParseError& error) {
-    throw Failure{in_full(error, Style{STDERR_FILENO, arguments})};
+    throw Failure{in_full(error, Style{STDERR_FILENO, arguments}) + as_phrase(error, arguments)};
   }
 }
 

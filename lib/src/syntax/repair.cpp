@@ -137,12 +137,20 @@ Guess mended_once(const Fault& fault, std::string_view text) {
 std::optional<Slip> find_slip(std::string_view text) {
   for (const KnownSlip& slip : known_slips) {
     if (const std::size_t at = text.find(slip.written); at != std::string_view::npos) {
-      return Slip{slip.message, {at, slip.written.size()}, slip.meant};
+      return Slip{slip.message, {at, slip.written.size()}, std::string{slip.meant}};
     }
   }
   const std::string_view trimmed = trim(text);
+  if (constexpr std::string_view rate = "rate("; trimmed.starts_with(rate) && trimmed.ends_with(')')) {
+    std::string length{trimmed.substr(rate.size(), trimmed.size() - rate.size() - 1)};
+    std::erase(length, ' ');
+    return Slip{
+        "AWS counts a rate from when it was created, so it has no fixed times; @every counts from 1970",
+        span_of(trimmed, text), "@every " + length};
+  }
   if (unquote(trimmed) != trimmed) {
-    return Slip{"the quotes are no part of an expression", span_of(trimmed, text), unquote(trimmed)};
+    return Slip{"the quotes are no part of an expression", span_of(trimmed, text),
+                std::string{unquote(trimmed)}};
   }
   return std::nullopt;
 }

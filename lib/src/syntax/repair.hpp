@@ -14,7 +14,7 @@ namespace cronx {
 struct Slip {
   std::string_view message;
   Span span;
-  std::string_view replacement;
+  std::string replacement;
 };
 
 std::optional<Slip> find_slip(std::string_view text);
