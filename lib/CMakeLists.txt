@@ -10,7 +10,7 @@ target_include_directories(cronx
 target_link_libraries(cronx PRIVATE ${fmt_target} date::date-tz Threads::Threads)
 
 file(GLOB inner_loops src/calendar/*.cpp src/check/*.cpp src/crontab/*.cpp src/search/*.cpp src/text/*.cpp
-  src/time/*.cpp src/syntax/*_reader.cpp src/syntax/parse.cpp src/zone/zone.cpp)
+  src/time/*.cpp src/syntax/*_reader.cpp src/syntax/parse.cpp src/zone/*.cpp)
 set_source_files_properties(${inner_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
 
 # date does not say where its zone files are. conda-forge's has its own, and others use the system's.
