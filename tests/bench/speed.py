@@ -24,6 +24,8 @@ from statistics import median
 PEERS = Path(__file__).resolve().parent / "peers"
 NEW_YORK = "America/New_York"
 BASE = "1800000000"
+# The machine's speed wanders by more than short processes differ, so they take many more turns.
+SHORT_TURNS = 100
 
 Command = list[str | Path]
 Contestant = Callable[[], float | None]
@@ -64,16 +66,18 @@ def call(program: Command, operation: str, file: Path, zone: str, base: str = BA
     return lambda: float(output_of([*program, operation, file, zone, base], **environment) or 0) or None
 
 
-def process(*command: str | Path, runs: int = 1) -> Contestant:
+def process(*command: str | Path) -> Contestant:
     """Wall-clock milliseconds from start to exit, with the output thrown away."""
+    words, environment = [str(word) for word in command], dict(os.environ)
+    discard = [(os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0) for descriptor in (1, 2)]
+
     def once() -> float:
         start = time.perf_counter()
-        discard = [(os.POSIX_SPAWN_OPEN, descriptor, os.devnull, os.O_WRONLY, 0) for descriptor in (1, 2)]
-        _, status = os.waitpid(os.posix_spawnp(str(command[0]), [str(word) for word in command], os.environ, file_actions=discard), 0)
+        _, status = os.waitpid(os.posix_spawnp(words[0], words, environment, file_actions=discard), 0)
         assert os.waitstatus_to_exitcode(status) in (0, 1), command
         return (time.perf_counter() - start) * 1000
 
-    return lambda: median(once() for _ in range(runs))
+    return once
 
 
 class Bench:
@@ -110,11 +114,11 @@ class Bench:
             ours = process(self.cronx, "next", expression, "-n", "1000000", "--from", f"@{BASE}", "--tz", NEW_YORK)
             race(f"`next -n 1000000 --tz`, `{expression}`", {"cronx": ours, "robfig/cron": robfig}, self.rounds)
         race("`next --tz`", {
-            "cronx": process(self.cronx, "next", "0 6 * * *", "--tz", NEW_YORK, runs=40),
-            "empty program with the database": process(self.build / "tests/bench/empty_program_with_zone", runs=40),
-            "systemd-analyze": process("systemd-analyze", "calendar", "--iterations=5", f"06:00 {NEW_YORK}", runs=40)}, self.rounds)
-        race("`explain`", {"cronx": process(self.cronx, "explain", "*/10 * * * *", runs=40),
-                           "empty program": process(self.build / "tests/bench/empty_program", runs=40)}, self.rounds)
+            "cronx": process(self.cronx, "next", "0 6 * * *", "--tz", NEW_YORK),
+            "empty program with the database": process(self.build / "tests/bench/empty_program_with_zone"),
+            "systemd-analyze": process("systemd-analyze", "calendar", "--iterations=5", f"06:00 {NEW_YORK}")}, self.rounds * SHORT_TURNS)
+        race("`explain`", {"cronx": process(self.cronx, "explain", "*/10 * * * *"),
+                           "empty program": process(self.build / "tests/bench/empty_program")}, self.rounds * SHORT_TURNS)
 
     def alone(self, title: str, contestant: Contestant) -> None:
         print(f"| {title} | {figure(median(contestant() or 0 for _ in range(self.rounds)))} |", flush=True)
@@ -137,7 +141,7 @@ class Bench:
             self.alone(f"`next -n 1000000 {shlex.join(output)}`", process(self.cronx, "next", "*/10 * * * *", "-n", "1000000", "--tz", NEW_YORK, *output))
         for words in [["make", "every weekday at 9:30am"], ["check", "30 2 * * *", "--tz", NEW_YORK], ["calendar", "* * * * * *", "--tz", NEW_YORK],
                       ["diff", "* * * * * *", "0-59 * * * * *", "--tz", NEW_YORK], ["diff", "* * * * * *", "@every 1s", "--tz", NEW_YORK]]:
-            self.alone(f"`{shlex.join(words[:3] if words[0] == 'diff' else words[:2])}`", process(self.cronx, *words, runs=5))
+            self.alone(f"`{shlex.join(words[:3] if words[0] == 'diff' else words[:2])}`", process(self.cronx, *words))
         for jobs in (10_000, 100_000):
             crontab = self.write("crontab", [f"{self.expressions[n % len(self.expressions)]} /usr/local/bin/job --id {n}" for n in range(jobs)])
             for command in ["check", "explain", "next", "calendar"]:
