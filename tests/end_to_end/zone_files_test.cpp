@@ -7,11 +7,12 @@
 namespace cronx::test {
 namespace {
 
-/// Runs the program with `folder` in place of the system's zone files.
+/// Runs the program with `folder` in place of the zone database.
 Result cronx_with_zones(const TempDir& folder, std::vector<std::string> arguments) {
   std::vector<std::string> command = cronx_command(std::move(arguments));
-  command.insert(command.begin(), {"unshare", "--map-root-user", "--mount", "sh", "-c",
-                                   R"(mount --bind "$0" /usr/share/zoneinfo && exec "$@")", folder.path()});
+  command.insert(command.begin(),
+                 {"unshare", "--map-root-user", "--mount", "sh", "-c",
+                  R"(mount --bind "$0" "$1" && shift && exec "$@")", folder.path(), CRONX_ZONE_DIRECTORY});
   return Process{command}.wait();
 }
 

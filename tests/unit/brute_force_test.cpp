@@ -206,7 +206,7 @@ TEST_CASE("next, prev and matches agree with brute force around real changes of 
   for (const auto& place : places) {
     const std::string name = place.first;
     CAPTURE(name);
-    const SystemZone system_zone{name};
+    const SystemZone system_zone{CRONX_ZONE_DIRECTORY "/" + name};
     const auto changes = changes_in(place.second);
     REQUIRE(changes.size() >= 2);
     for (const std::time_t change : changes) check_around(change, Zone::named(name), dice);

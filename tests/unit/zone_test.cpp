@@ -13,7 +13,7 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::sys_seconds;
 
-constexpr const char* zone_source = "/usr/share/zoneinfo/tzdata.zi";
+constexpr const char* zone_source = CRONX_ZONE_DIRECTORY "/tzdata.zi";
 
 std::vector<std::string> zone_names() {
   std::vector<std::string> names;
@@ -53,7 +53,7 @@ TEST_CASE("every named zone agrees with the C library") {
   const auto names = zone_names();
   REQUIRE(names.size() > 300);
   for (const std::string& name : names) {
-    const SystemZone system_zone{name};
+    const SystemZone system_zone{CRONX_ZONE_DIRECTORY "/" + name};
     CHECK(first_disagreement(Zone::named(name)) == "");
   }
 }
