@@ -16,7 +16,7 @@ set_source_files_properties(${inner_loops} PROPERTIES COMPILE_OPTIONS $<$<CONFIG
 # date does not say where its zone files are. conda-forge's has its own, and others use the system's.
 find_path(CRONX_ZONE_DIRECTORY tzdata.zi HINTS ${date_DIR}/../../../share/zoneinfo NO_DEFAULT_PATH)
 if(NOT CRONX_ZONE_DIRECTORY)
-  set(CRONX_ZONE_DIRECTORY /usr/share/zoneinfo)
+  set(CRONX_ZONE_DIRECTORY /usr/share/zoneinfo CACHE PATH "The zone database that date reads" FORCE)
 endif()
 set_source_files_properties(src/zone/database.cpp
   PROPERTIES COMPILE_DEFINITIONS CRONX_ZONE_DIRECTORY="${CRONX_ZONE_DIRECTORY}")
