@@ -20,9 +20,10 @@ Failure unknown_option(const Command& command, std::string_view word) {
   std::string_view name = word;
   name.remove_prefix(std::min(name.find_first_not_of('-'), name.size()));
   const auto meant = name == "timezone" || name == "zone" ? "tz" : closest(name, names);
-  const std::string advice = meant                   ? fmt::format("did you mean --{}?", *meant)
-                             : command.takes_program ? "the command to run and its arguments go after --"
-                                                     : fmt::format("see cronx {} --help", command.name);
+  const std::string advice = meant ? fmt::format("did you mean --{}?", *meant)
+                             : command.takes_program
+                                 ? "the command to run and its arguments go after --"
+                                 : fmt::format("see cronx {} --help", command.name);
   return Failure{fmt::format("{} has no option {}; {}", command.name, printable(word), advice)};
 }
 
@@ -32,10 +33,12 @@ void check_values(const Option& option, const std::vector<std::string>& values) 
   }
   const auto choices = option.choices();
   for (const std::string& value : values) {
-    if (choices.empty() || std::find(choices.begin(), choices.end(), value) != choices.end()) continue;
+    if (choices.empty() || std::find(choices.begin(), choices.end(), value) != choices.end())
+      continue;
     const auto meant = closest(value, choices);
-    throw Failure{fmt::format("--{} takes one of {}, not \"{}\"{}", option.name, fmt::join(choices, ", "),
-                              printable(value), meant ? fmt::format("; did you mean {}?", *meant) : "")};
+    throw Failure{fmt::format("--{} takes one of {}, not \"{}\"{}", option.name,
+                              fmt::join(choices, ", "), printable(value),
+                              meant ? fmt::format("; did you mean {}?", *meant) : "")};
   }
 }
 
@@ -66,8 +69,9 @@ Arguments::Arguments(const Command& command, std::span<const std::string> words)
   parser.allow_extras();
   std::vector<const CLI::Option*> parsed;
   for (const Option& option : options) {
-    const std::string names = option.letter == '\0' ? fmt::format("--{}", option.name)
-                                                    : fmt::format("-{},--{}", option.letter, option.name);
+    const std::string names = option.letter == '\0'
+                                  ? fmt::format("--{}", option.name)
+                                  : fmt::format("-{},--{}", option.letter, option.name);
     parsed.push_back(option.value_name.empty()
                          ? parser.add_flag(names)->disable_flag_override()
                          : parser.add_option(names)->allow_extra_args(false)->multi_option_policy(
@@ -110,8 +114,8 @@ std::optional<std::int64_t> Arguments::count(const Option& option) const {
   if (!text) return std::nullopt;
   const auto number = whole_number(*text);
   if (!number || *number < 0) {
-    throw Failure{
-        fmt::format("--{} takes a whole number from 0 to 2^63-1, not \"{}\"", option.name, printable(*text))};
+    throw Failure{fmt::format("--{} takes a whole number from 0 to 2^63-1, not \"{}\"", option.name,
+                              printable(*text))};
   }
   return number;
 }

@@ -25,7 +25,8 @@ std::string Option::full_help() const {
 
 std::vector<Option> Command::options() const {
   std::vector<Option> all;
-  for (const OptionGroup& group : groups) all.insert(all.end(), group.options.begin(), group.options.end());
+  for (const OptionGroup& group : groups)
+    all.insert(all.end(), group.options.begin(), group.options.end());
   return all;
 }
 

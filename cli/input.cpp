@@ -29,10 +29,10 @@ Failure cannot_read(std::string_view name) {
 }
 
 Failure no_schedule(const Arguments& arguments, std::string_view where) {
-  return Failure{
-      fmt::format("no schedule was given{0}. Try:\n\n"
-                  "  cronx {1} \"*/10 * * * *\"{2}\n  cronx {1} -f my.crontab",
-                  where, arguments.command_name(), arguments.command_name() == "run" ? " -- ./job.sh" : "")};
+  return Failure{fmt::format(
+      "no schedule was given{0}. Try:\n\n"
+      "  cronx {1} \"*/10 * * * *\"{2}\n  cronx {1} -f my.crontab",
+      where, arguments.command_name(), arguments.command_name() == "run" ? " -- ./job.sh" : "")};
 }
 
 constexpr std::string_view nowhere_else = ", nothing was piped in, and you have no crontab";
@@ -48,7 +48,8 @@ std::string read_all(int descriptor, std::string_view name) {
   std::array<char, 1 << 16> block;
   while (text.size() <= max_crontab_bytes) {
     const ssize_t size = read(descriptor, block.data(), block.size());
-    if (size < 0 && (errno == EINTR || (errno == EAGAIN && readable_within(descriptor, -1)))) continue;
+    if (size < 0 && (errno == EINTR || (errno == EAGAIN && readable_within(descriptor, -1))))
+      continue;
     if (size < 0) throw cannot_read(name);
     const std::string_view part{block.data(), static_cast<std::size_t>(size)};
     text += part;
@@ -64,12 +65,14 @@ std::string read_standard_input() {
 }
 
 std::string installed_crontab() {
-  const std::unique_ptr<FILE, int (*)(FILE*)> listing{popen("crontab -l 2>/dev/null </dev/null", "re"),
-                                                      pclose};
+  const std::unique_ptr<FILE, int (*)(FILE*)> listing{
+      popen("crontab -l 2>/dev/null </dev/null", "re"), pclose};
   return listing ? read_all(fileno(listing.get()), "your crontab") : "";
 }
 
-bool is_blank(std::string_view text) { return text.find_first_not_of(" \t\r\n") == std::string_view::npos; }
+bool is_blank(std::string_view text) {
+  return text.find_first_not_of(" \t\r\n") == std::string_view::npos;
+}
 
 bool is_system_crontab(const std::string& path) {
   std::error_code ignored;
@@ -77,13 +80,15 @@ bool is_system_crontab(const std::string& path) {
   return whole == "/etc/crontab" || whole.parent_path() == "/etc/cron.d";
 }
 
-/// Undoes what the shell did to an expression with no quotes: each `*` became the names in this folder.
+/// Undoes what the shell did to an expression with no quotes: each `*` became the names in this
+/// folder.
 std::string before_expansion(const std::vector<std::string>& operands) {
   std::error_code ignored;
   std::vector<std::string> words;
   std::string_view first_name;
   for (const std::string& operand : operands) {
-    const bool is_name = !operand.starts_with('.') && fs::exists(fs::symlink_status(operand, ignored));
+    const bool is_name =
+        !operand.starts_with('.') && fs::exists(fs::symlink_status(operand, ignored));
     if (is_name && first_name.empty()) first_name = operand;
     if (!is_name || operand == first_name) words.push_back(is_name ? "*" : operand);
   }
@@ -98,7 +103,8 @@ Source expression_source(const Arguments& arguments) {
   std::error_code ignored;
   if (operands.size() == 1 && operands[0].find(' ') == std::string::npos &&
       fs::is_regular_file(operands[0], ignored)) {
-    throw Failure{fmt::format("{0} is a file; to read it as a crontab, use -f {0}", printable(operands[0]))};
+    throw Failure{
+        fmt::format("{0} is a file; to read it as a crontab, use -f {0}", printable(operands[0]))};
   }
   if (operands.size() == 1) return {Source::Kind::expression, "<expression>", operands[0]};
 
@@ -107,13 +113,13 @@ Source expression_source(const Arguments& arguments) {
                               printable(operands[1]), arguments.command_name())};
   }
   const std::string meant = before_expansion(operands);
-  throw Failure{
-      fmt::format("got {} arguments for one expression; put it in quotes, or the shell splits it and "
-                  "turns * into file names{}",
-                  operands.size(),
-                  Schedule::try_parse(meant, parse_options(arguments))
-                      ? fmt::format("\n  try: cronx {} \"{}\"", arguments.command_name(), printable(meant))
-                      : "")};
+  throw Failure{fmt::format(
+      "got {} arguments for one expression; put it in quotes, or the shell splits it and "
+      "turns * into file names{}",
+      operands.size(),
+      Schedule::try_parse(meant, parse_options(arguments))
+          ? fmt::format("\n  try: cronx {} \"{}\"", arguments.command_name(), printable(meant))
+          : "")};
 }
 
 Source file_source(const std::string& path, const Arguments& arguments) {
@@ -128,7 +134,8 @@ Source file_source(const std::string& path, const Arguments& arguments) {
 Source find_source(const Arguments& arguments) {
   given_zone(arguments);  // A bad zone is reported before any wait for input.
   const auto path = arguments.value(file_option);
-  if (path && !arguments.operands().empty()) throw Failure{"give an expression or one -f FILE, not both"};
+  if (path && !arguments.operands().empty())
+    throw Failure{"give an expression or one -f FILE, not both"};
   if (path) return file_source(*path, arguments);
   if (!arguments.operands().empty()) return expression_source(arguments);
 
@@ -158,7 +165,9 @@ Failure unusable(const Source& source, const ParseError& error) {
 }
 
 Input::Input(const Source& source, const Arguments& arguments)
-    : name_(source.name), given_zone_(given_zone(arguments)), default_zone_(zone_for(source, arguments)) {
+    : name_(source.name),
+      given_zone_(given_zone(arguments)),
+      default_zone_(zone_for(source, arguments)) {
   if (source.kind == Source::Kind::expression) {
     crontab_.jobs.push_back({Schedule::parse(source.text, parse_options(arguments)), source.text});
     return;
@@ -180,8 +189,8 @@ Zone Input::shown_zone() const {
   if (given_zone_) return *given_zone_;
   if (jobs().empty()) return Zone::local();
   const Zone first = zone_of(jobs().front());
-  const bool shared =
-      std::all_of(jobs().begin(), jobs().end(), [&](const Job& job) { return zone_of(job) == first; });
+  const bool shared = std::all_of(jobs().begin(), jobs().end(),
+                                  [&](const Job& job) { return zone_of(job) == first; });
   return shared ? first : Zone::local();
 }
 

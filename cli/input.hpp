@@ -28,8 +28,8 @@ Source file_source(const std::string& path, const Arguments& arguments);
 /// The operand, else --file, else piped input, else `crontab -l`. Throws Failure if there is none.
 Source find_source(const Arguments& arguments);
 
-/// The zone of a source's jobs, where they have none of their own and one is known: --tz, except for the
-/// files that the system's cron runs.
+/// The zone of a source's jobs, where they have none of their own and one is known: --tz, except
+/// for the files that the system's cron runs.
 std::optional<Zone> zone_for(const Source& source, const Arguments& arguments);
 CrontabOptions crontab_options(const Source& source, const Arguments& arguments);
 /// For text that is no crontab at all.
@@ -51,7 +51,8 @@ public:
   Zone zone_of(const Job& job) const { return job.schedule.zone_or(default_zone_); }
   /// The zone that its times are shown in.
   Zone shown_zone(const Job& job) const { return given_zone_ ? *given_zone_ : zone_of(job); }
-  /// The one zone for what concerns all jobs: --tz, else the one that they share, else the system's.
+  /// The one zone for what concerns all jobs: --tz, else the one that they share, else the
+  /// system's.
   Zone shown_zone() const;
 
 private:

@@ -16,7 +16,8 @@ namespace cronx::cli {
 namespace {
 
 const Command& command_named(std::string_view name, std::span<const Command> commands) {
-  if (name.starts_with('-')) name = name.substr(0, name.find('='));  // The value may hold a password.
+  if (name.starts_with('-'))
+    name = name.substr(0, name.find('='));  // The value may hold a password.
   std::vector<std::string_view> names{"--help", "--version"};
   for (const Command& command : commands) {
     if (command.name == name) return command;

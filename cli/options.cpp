@@ -2,9 +2,13 @@
 
 namespace cronx::cli {
 
-OptionGroup input_options() { return {"Input", {file_option, system_option, dialect_option, name_option}}; }
+OptionGroup input_options() {
+  return {"Input", {file_option, system_option, dialect_option, name_option}};
+}
 
-OptionGroup zone_options() { return {"Time zone", {zone_option, dst_gap_option, dst_repeat_option}}; }
+OptionGroup zone_options() {
+  return {"Time zone", {zone_option, dst_gap_option, dst_repeat_option}};
+}
 
 ParseOptions parse_options(const Arguments& arguments) {
   ParseOptions options{.dialect = arguments.choice<Dialect>(dialect_option).value_or(Dialect::cron),

@@ -12,11 +12,15 @@
 namespace cronx::cli {
 
 inline constexpr Option file_option{"file", "FILE", "Read a crontab; - is standard input", 'f'};
-inline constexpr Option system_option{"system", "", "The crontab has a user column, as /etc/crontab does"};
-inline constexpr Option dialect_option{"dialect", "DIALECT", "Read expressions as another scheduler does"};
+inline constexpr Option system_option{"system", "",
+                                      "The crontab has a user column, as /etc/crontab does"};
+inline constexpr Option dialect_option{"dialect", "DIALECT",
+                                       "Read expressions as another scheduler does"};
 inline constexpr Option name_option{"name", "NAME", "The job's name, which seeds H and ~"};
-inline constexpr Option zone_option{"tz", "ZONE", "An IANA name, UTC or +05:30 (default: the system's)"};
-inline constexpr Option dst_gap_option{"dst-gap", "run|skip", "A fixed time that the clock jumps over"};
+inline constexpr Option zone_option{"tz", "ZONE",
+                                    "An IANA name, UTC or +05:30 (default: the system's)"};
+inline constexpr Option dst_gap_option{"dst-gap", "run|skip",
+                                       "A fixed time that the clock jumps over"};
 inline constexpr Option dst_repeat_option{"dst-repeat", "first|last|both",
                                           "A fixed time that the clock shows twice"};
 inline constexpr Option json_option{"json", "", "Print one JSON object a line"};

@@ -35,8 +35,9 @@ year_month chosen_month(const Arguments& arguments, const Zone& zone) {
   const std::int64_t year = has_shape ? whole_number(text.substr(0, 4)).value_or(0) : 0;
   const std::int64_t month = has_shape ? whole_number(text.substr(5)).value_or(0) : 0;
   if (year < 1970 || month < 1 || month > 12)
-    throw Failure{fmt::format("--month: \"{}\" is not a month from 1970-01 to 9999-12; write it like 2027-03",
-                              printable(text))};
+    throw Failure{
+        fmt::format("--month: \"{}\" is not a month from 1970-01 to 9999-12; write it like 2027-03",
+                    printable(text))};
   return std::chrono::year{static_cast<int>(year)} / static_cast<int>(month);
 }
 
@@ -44,9 +45,10 @@ void print_json(Output& output, year_month month, const MonthLoad& load) {
   for (std::size_t index = 0; index < load.days.size(); ++index) {
     const std::string date = fmt::format("{}-{:02}-{:02}", static_cast<int>(month.year()),
                                          static_cast<unsigned>(month.month()), index + 1);
-    output.line(json_object({{"date", date},
-                             {"runs", load.days[index].runs},
-                             {"clock_change", std::int64_t{load.days[index].clock_change.count()}}}));
+    output.line(
+        json_object({{"date", date},
+                     {"runs", load.days[index].runs},
+                     {"clock_change", std::int64_t{load.days[index].clock_change.count()}}}));
   }
 }
 
@@ -75,9 +77,9 @@ int run_calendar(const Arguments& arguments) {
   for (const Job& job : input.jobs()) schedules.push_back(job.schedule.in_zone(input.zone_of(job)));
   const MonthLoad load = month_load(schedules, month, zone);
   const bool is_empty = load.total() == 0;
-  const auto later = is_empty
-                         ? first_run(schedules, zone.to_instant(std::chrono::local_days{month / 1}), zone)
-                         : std::nullopt;
+  const auto later =
+      is_empty ? first_run(schedules, zone.to_instant(std::chrono::local_days{month / 1}), zone)
+               : std::nullopt;
 
   Output output{arguments};
   if (arguments.has(json_option)) {

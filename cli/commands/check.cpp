@@ -15,11 +15,11 @@
 namespace cronx::cli {
 namespace {
 
-constexpr Option files_option{file_option.name, file_option.value_name, "Read crontabs; - is standard input",
-                              file_option.letter, true};
+constexpr Option files_option{file_option.name, file_option.value_name,
+                              "Read crontabs; - is standard input", file_option.letter, true};
 constexpr Option strict_option{"strict", "", "Exit with 1 on warnings too"};
-constexpr Option ignore_option{"ignore", "CODE", "Drop the findings with this code; may be repeated", '\0',
-                               true};
+constexpr Option ignore_option{"ignore", "CODE",
+                               "Drop the findings with this code; may be repeated", '\0', true};
 
 std::string as_json(const Finding& finding, const Source& source) {
   JsonMember fix{"fix", nullptr};
@@ -34,7 +34,8 @@ std::string as_json(const Finding& finding, const Source& source) {
 }
 
 std::vector<Finding> findings_in(const Source& source, const Arguments& arguments) {
-  const CheckOptions options{crontab_options(source, arguments), zone_for(source, arguments), current_time()};
+  const CheckOptions options{crontab_options(source, arguments), zone_for(source, arguments),
+                             current_time()};
   if (!options.zone && source.kind != Source::Kind::expression)
     Zone::local();  // A bad TZ is not the file's fault.
   if (source.kind == Source::Kind::expression) return check(source.text, options);
@@ -48,7 +49,8 @@ std::vector<Finding> findings_in(const Source& source, const Arguments& argument
 /// Returns the exit status.
 int report_on(const Source& source, const Arguments& arguments, Output& output) {
   const auto ignored = arguments.values(ignore_option);
-  const Severity mildest_failure = arguments.has(strict_option) ? Severity::warning : Severity::error;
+  const Severity mildest_failure =
+      arguments.has(strict_option) ? Severity::warning : Severity::error;
   const bool json = arguments.has(json_option);
   int status = exit_done;
   bool silent = true;
@@ -59,9 +61,10 @@ int report_on(const Source& source, const Arguments& arguments, Output& output) 
     output.line(json ? as_json(finding, source) : in_full(finding, source.name, output.style()));
   }
   if (silent && output.is_terminal() && !json) {
-    const std::string_view name = source.kind == Source::Kind::expression ? source.text : source.name;
-    output.line(
-        fmt::format("{}: {}", printable(name), output.style().paint(Tone::green, "nothing to report")));
+    const std::string_view name =
+        source.kind == Source::Kind::expression ? source.text : source.name;
+    output.line(fmt::format("{}: {}", printable(name),
+                            output.style().paint(Tone::green, "nothing to report")));
   }
   output.flush();
   return status;

@@ -41,7 +41,8 @@ int run_convert(const Arguments& arguments) {
     const Conversion conversion =
         dialect ? convert(job.schedule, *dialect) : convert_to_systemd(job.schedule);
     for (const std::string& expression : conversion.expressions) {
-      output.line(line_for(expression, job, input, arguments.has(json_option), output.is_terminal()));
+      output.line(
+          line_for(expression, job, input, arguments.has(json_option), output.is_terminal()));
     }
     if (conversion.refusal.empty() && conversion.caveats.empty()) continue;
     output.flush();

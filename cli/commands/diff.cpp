@@ -33,8 +33,8 @@ Side side_of(const std::string& expression, const Option& own_dialect, const Arg
   return {expression, schedule.in_zone(schedule.zone_or(given_zone(arguments))), explain(schedule)};
 }
 
-std::string as_json(const Side& a, const Side& b, bool same, const std::optional<Difference>& difference,
-                    const Zone& zone) {
+std::string as_json(const Side& a, const Side& b, bool same,
+                    const std::optional<Difference>& difference, const Zone& zone) {
   std::vector<JsonMember> members{{"same", same}, {"a", a.sentence}, {"b", b.sentence}};
   if (difference) {
     members.insert(members.end(), {{"time", format_time(difference->time, zone)},
@@ -46,7 +46,8 @@ std::string as_json(const Side& a, const Side& b, bool same, const std::optional
 
 void print_side(std::string_view label, const Side& side, Output& output) {
   const Dialect dialect = side.schedule.dialect();
-  output.line(fmt::format("{} {}{}", output.style().paint(Tone::bold, label), printable(side.expression),
+  output.line(fmt::format("{} {}{}", output.style().paint(Tone::bold, label),
+                          printable(side.expression),
                           dialect == Dialect::cron ? "" : fmt::format("  ({})", name_of(dialect))));
   output.line("   " + side.sentence);
 }
@@ -56,7 +57,8 @@ int run_diff(const Arguments& arguments) {
   const bool one_text =
       operands.size() == 1 && (arguments.has(dialect_a_option) || arguments.has(dialect_b_option));
   if (operands.size() != 2 && !one_text) {
-    throw Failure{"diff takes two expressions, each in quotes, or one with --dialect-a or --dialect-b"};
+    throw Failure{
+        "diff takes two expressions, each in quotes, or one with --dialect-a or --dialect-b"};
   }
   const Side a = side_of(operands.front(), dialect_a_option, arguments);
   const Side b = side_of(operands.back(), dialect_b_option, arguments);
@@ -77,10 +79,10 @@ int run_diff(const Arguments& arguments) {
         same ? fmt::format("The same times in {}", printable(zone.name()))
              : fmt::format("They part at the start, when only {} fires", a_at_start ? "A" : "B");
     if (difference) {
-      verdict = fmt::format(
-          "They part at {}, when only {} fires",
-          output.is_terminal() ? human_time(difference->time, zone) : format_time(difference->time, zone),
-          difference->first_fires ? "A" : "B");
+      verdict = fmt::format("They part at {}, when only {} fires",
+                            output.is_terminal() ? human_time(difference->time, zone)
+                                                 : format_time(difference->time, zone),
+                            difference->first_fires ? "A" : "B");
       const Schedule& firing = (difference->first_fires ? a : b).schedule;
       if (dst_effect(firing, difference->time, zone) != DstEffect::none)
         verdict += ", at a change of the clock";

@@ -20,8 +20,8 @@ namespace cronx::cli {
 namespace {
 
 constexpr Option twelve_hour_option{"12h", "", "Write 6:00 AM for 06:00"};
-constexpr Option verbose_option{"verbose", "", "Add each field's meaning, the next time and any warnings",
-                                'v'};
+constexpr Option verbose_option{"verbose", "",
+                                "Add each field's meaning, the next time and any warnings", 'v'};
 
 /// One long field or sentence must not push the others off the screen.
 constexpr std::size_t widest_field = 24;
@@ -61,13 +61,15 @@ private:
   }
 
   void print_plain(const Job& job) {
-    output_.line(job.command.empty() ? sentence(job)
-                                     : fmt::format("{}\t{}\t{}", job.line, sentence(job), job.command));
+    output_.line(job.command.empty()
+                     ? sentence(job)
+                     : fmt::format("{}\t{}\t{}", job.line, sentence(job), job.command));
   }
 
   /// Warnings, and the errors of schedules that can be read but never fire.
   std::vector<Finding> findings() const {
-    const CheckOptions options{crontab_options(source_, arguments_), zone_for(source_, arguments_), now_};
+    const CheckOptions options{crontab_options(source_, arguments_), zone_for(source_, arguments_),
+                               now_};
     std::vector<Finding> found = source_.kind == Source::Kind::expression
                                      ? check(source_.text, options)
                                      : check_crontab(source_.text, options);
@@ -98,13 +100,14 @@ private:
       const std::size_t digits = std::to_string(input_.jobs().back().line).size();
       output_.line(fmt::format(
           "{}  {}  {}", style.paint(Tone::dim, fmt::format("{:{}}", job.line, digits)),
-          style.paint(Tone::bold,
-                      fmt::format("{:{}}", sentence(job), verbose ? 1 : std::max<std::size_t>(width, 1))),
+          style.paint(Tone::bold, fmt::format("{:{}}", sentence(job),
+                                              verbose ? 1 : std::max<std::size_t>(width, 1))),
           printable(job.command.empty() ? job.expression : job.command)));
       if (verbose) print_fields(job, "");
       print_next(job, digits + 2);
     }
-    for (const Finding& finding : found) output_.line('\n' + in_full(finding, input_.name(), style));
+    for (const Finding& finding : found)
+      output_.line('\n' + in_full(finding, input_.name(), style));
   }
 
   /// `lead` goes before the first field, if the expression has any.
@@ -114,20 +117,22 @@ private:
     for (const WrittenField& field : fields)
       width = std::max(width, std::min(field.span.length, widest_field));
     for (const WrittenField& field : fields) {
-      const std::string written = fmt::format("{:{}}", printable(field.span.in(job.expression)), width);
-      output_.line(fmt::format("{}  {}  {}  {}", std::exchange(lead, {}),
-                               output_.style().paint(Tone::dim, fmt::format("{:12}", name_of(field.field))),
-                               output_.style().paint(Tone::cyan, written),
-                               explain_field(job.schedule.fields(), field.field, options_)));
+      const std::string written =
+          fmt::format("{:{}}", printable(field.span.in(job.expression)), width);
+      output_.line(
+          fmt::format("{}  {}  {}  {}", std::exchange(lead, {}),
+                      output_.style().paint(Tone::dim, fmt::format("{:12}", name_of(field.field))),
+                      output_.style().paint(Tone::cyan, written),
+                      explain_field(job.schedule.fields(), field.field, options_)));
     }
   }
 
   void print_next(const Job& job, std::size_t indent = 2) {
     if (job.schedule.kind() == Schedule::Kind::reboot) return;
     const auto time = job.schedule.next(now_, input_.zone_of(job));
-    const std::string when =
-        time ? fmt::format("{}, {}", human_time(*time, input_.shown_zone(job)), relative_time(*time, now_))
-             : "never";
+    const std::string when = time ? fmt::format("{}, {}", human_time(*time, input_.shown_zone(job)),
+                                                relative_time(*time, now_))
+                                  : "never";
     output_.line(std::string(indent, ' ') + output_.style().paint(Tone::dim, "next: " + when));
   }
 
@@ -155,7 +160,8 @@ Command explain_command() {
                      zone_options(),
                      {"Output", {twelve_hour_option, verbose_option, json_option}}},
           .examples = {R"(cronx explain "*/15 9-17 * * 1-5")",
-                       R"(cronx explain "0 18 LW * *" --12h --verbose)", "cronx explain -f /etc/crontab"},
+                       R"(cronx explain "0 18 LW * *" --12h --verbose)",
+                       "cronx explain -f /etc/crontab"},
           .run = run_explain};
 }
 

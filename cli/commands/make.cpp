@@ -49,7 +49,8 @@ Command make_command() {
           .summary = "Turn English into an expression",
           .usages = {"PHRASE... [options]"},
           .groups = {{"Output", {json_option}}},
-          .examples = {"cronx make \"every weekday at 9:30am\"", "cronx make last Friday of the month at 6pm",
+          .examples = {"cronx make \"every weekday at 9:30am\"",
+                       "cronx make last Friday of the month at 6pm",
                        "cronx make \"every 15 minutes from 9:00 to 16:45 on weekdays\""},
           .run = run_make};
 }

@@ -21,7 +21,8 @@ namespace {
 
 using std::chrono::sys_seconds;
 
-constexpr Option count_option{"count", "N", "How many times (default: 5, or all up to --until)", 'n'};
+constexpr Option count_option{"count", "N", "How many times (default: 5, or all up to --until)",
+                              'n'};
 constexpr Option from_option{"from", "TIME", "Start here, leaving this instant out (default: now)"};
 constexpr Option until_option{"until", "TIME", "Stop here, taking this instant in"};
 constexpr Option format_option{"format", "FORMAT", "iso, unix, human or a strftime pattern"};
@@ -37,8 +38,9 @@ Format format_of(const Arguments& arguments, bool terminal) {
   if (name == "unix") return Format::unix_time;
   if (name == "human") return Format::human;
   if (name->find('%') != std::string::npos) return Format::pattern;
-  throw Failure{fmt::format("--format takes iso, unix, human or a pattern such as \"%F %T\", not \"{}\"",
-                            printable(*name))};
+  throw Failure{
+      fmt::format("--format takes iso, unix, human or a pattern such as \"%F %T\", not \"{}\"",
+                  printable(*name))};
 }
 
 std::string_view remark_on(DstEffect effect) {
@@ -111,7 +113,8 @@ private:
     out.append(human_time(time, row.shown_zone)).append("  ");
     out += style.paint(Tone::dim, row.tail.empty() ? relative : fmt::format("{:24}", relative));
     out += row.tail;
-    if (!remark.empty()) out.append("  ").append(style.paint(Tone::yellow, fmt::format("({})", remark)));
+    if (!remark.empty())
+      out.append("  ").append(style.paint(Tone::yellow, fmt::format("({})", remark)));
     output_.end_line();
   }
 
@@ -129,7 +132,8 @@ std::string why_no_times(const Input& input, Agenda::Order order, sys_seconds fr
   if (!input.is_crontab() && schedule.kind() == Schedule::Kind::reboot)
     return "@reboot has no times; it fires once, when cronx run starts";
   if (!input.is_crontab() && !schedule.fields().can_fire()) return explain(schedule);
-  return fmt::format("there are no times {} {}{}", order == Agenda::Order::next ? "after" : "before",
+  return fmt::format("there are no times {} {}{}",
+                     order == Agenda::Order::next ? "after" : "before",
                      format_time(from, input.shown_zone()), bounded ? " within --until" : "");
 }
 
@@ -177,23 +181,26 @@ std::vector<OptionGroup> option_groups() {
 }  // namespace
 
 Command next_command() {
-  return {.name = "next",
-          .summary = "List the coming times",
-          .usages = {"[EXPR | -f FILE] [options]"},
-          .groups = option_groups(),
-          .examples = {R"(cronx next "0 6 * * *" -n 5 --tz Asia/Kolkata)",
-                       R"(cronx next "30 2 * * *" --from 2027-03-13 --tz America/New_York)",
-                       "cronx next -f /etc/crontab --until 2027-06-30 --json"},
-          .run = [](const Arguments& arguments) { return list_times(arguments, Agenda::Order::next); }};
+  return {
+      .name = "next",
+      .summary = "List the coming times",
+      .usages = {"[EXPR | -f FILE] [options]"},
+      .groups = option_groups(),
+      .examples = {R"(cronx next "0 6 * * *" -n 5 --tz Asia/Kolkata)",
+                   R"(cronx next "30 2 * * *" --from 2027-03-13 --tz America/New_York)",
+                   "cronx next -f /etc/crontab --until 2027-06-30 --json"},
+      .run = [](const Arguments& arguments) { return list_times(arguments, Agenda::Order::next); }};
 }
 
 Command prev_command() {
-  return {.name = "prev",
-          .summary = "List the past times, latest first",
-          .usages = {"[EXPR | -f FILE] [options]"},
-          .groups = option_groups(),
-          .examples = {R"(cronx prev "0 18 LW * *" -n 3)", R"(cronx prev "@hourly" -n 1 --format unix)"},
-          .run = [](const Arguments& arguments) { return list_times(arguments, Agenda::Order::prev); }};
+  return {
+      .name = "prev",
+      .summary = "List the past times, latest first",
+      .usages = {"[EXPR | -f FILE] [options]"},
+      .groups = option_groups(),
+      .examples = {R"(cronx prev "0 18 LW * *" -n 3)",
+                   R"(cronx prev "@hourly" -n 1 --format unix)"},
+      .run = [](const Arguments& arguments) { return list_times(arguments, Agenda::Order::prev); }};
 }
 
 }  // namespace cronx::cli

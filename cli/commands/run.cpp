@@ -21,7 +21,8 @@ std::optional<std::chrono::milliseconds> grace_of(const Arguments& arguments) {
   try {
     return text ? std::optional{parse_duration(*text)} : std::nullopt;
   } catch (const ParseError& error) {
-    throw ParseError{fmt::format("grace: {}", error.what()), error.text(), error.span(), error.fix()};
+    throw ParseError{fmt::format("grace: {}", error.what()), error.text(), error.span(),
+                     error.fix()};
   }
 }
 
@@ -49,7 +50,8 @@ Command run_command() {
       .usages = {"EXPR [options] -- COMMAND [ARG...]", "-f FILE [options]"},
       .groups = {{"Input", {file_option, system_option, dialect_option, watch_option}},
                  zone_options(),
-                 {"Each job (with -f, the defaults that \"# cronx:\" comments override)", job_flags()},
+                 {"Each job (with -f, the defaults that \"# cronx:\" comments override)",
+                  job_flags()},
                  {"Runner", {store_option, grace_option}},
                  {"Output", {quiet_option, json_option, raw_option}}},
       .examples = {"cronx run '*/10 * * * *' -- ./sync.sh --all",

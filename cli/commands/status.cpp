@@ -44,8 +44,8 @@ struct Health {
 Health health_of(const JobReport& job) {
   if (!job.problem.empty()) return {"unreadable", job.problem};
   if (job.overdue) return {"overdue", "no runner claimed " + format_time(*job.overdue, job.zone)};
-  const auto last =
-      std::ranges::find_if(job.runs, [](const RunReport& run) { return run.state != State::running; });
+  const auto last = std::ranges::find_if(
+      job.runs, [](const RunReport& run) { return run.state != State::running; });
   if (last == job.runs.end() || last->state == State::succeeded) return {};
   if (!last->result) return {"failed", "the last run was lost: its runner stopped reporting"};
   return {"failed", fmt::format("the last run ended with status {}", last->result->status)};
@@ -65,30 +65,33 @@ std::string duration_of(const std::optional<RunResult>& result) {
 }
 
 void print_json(Output& out, const JobReport& job, const Health& health) {
-  out.line(json_object({{"type", std::string{"job"}},
-                        {"job", job.name},
-                        {"healthy", health.reason.empty()},
-                        {"state", std::string{health.word}},
-                        {"reason", json_text(health.reason)},
-                        {"expression", json_text(job.definition.expression)},
-                        {"description", json_text(job.description)},
-                        {"zone", json_text(job.definition.expression.empty() ? "" : job.definition.zone)},
-                        {"next", json_text(stamp(job.next, job.zone))},
-                        {"overdue", json_text(stamp(job.overdue, job.zone))}}));
+  out.line(json_object(
+      {{"type", std::string{"job"}},
+       {"job", job.name},
+       {"healthy", health.reason.empty()},
+       {"state", std::string{health.word}},
+       {"reason", json_text(health.reason)},
+       {"expression", json_text(job.definition.expression)},
+       {"description", json_text(job.description)},
+       {"zone", json_text(job.definition.expression.empty() ? "" : job.definition.zone)},
+       {"next", json_text(stamp(job.next, job.zone))},
+       {"overdue", json_text(stamp(job.overdue, job.zone))}}));
   for (const auto& [run, state, result] : job.runs) {
     using Seconds = std::chrono::duration<double>;
-    out.line(json_object({{"type", std::string{"run"}},
-                          {"job", job.name},
-                          {"state", std::string{look_of(state).word}},
-                          {"scheduled", json_text(stamp(run.scheduled, job.zone))},
-                          {"started", stamp(run.started, job.zone)},
-                          {"host", run.host},
-                          {"status", result ? JsonValue{std::int64_t{result->status}} : nullptr},
-                          {"duration", result ? JsonValue{Seconds{result->duration}.count()} : nullptr}}));
+    out.line(json_object(
+        {{"type", std::string{"run"}},
+         {"job", job.name},
+         {"state", std::string{look_of(state).word}},
+         {"scheduled", json_text(stamp(run.scheduled, job.zone))},
+         {"started", stamp(run.started, job.zone)},
+         {"host", run.host},
+         {"status", result ? JsonValue{std::int64_t{result->status}} : nullptr},
+         {"duration", result ? JsonValue{Seconds{result->duration}.count()} : nullptr}}));
   }
 }
 
-void print_columns(Output& out, std::string_view type, std::initializer_list<std::string_view> columns) {
+void print_columns(Output& out, std::string_view type,
+                   std::initializer_list<std::string_view> columns) {
   out.pending() += type;
   for (const std::string_view column : columns)
     out.pending() += '\t' + (column.empty() ? "-" : printable(column));
@@ -96,13 +99,14 @@ void print_columns(Output& out, std::string_view type, std::initializer_list<std
 }
 
 void print_plain(Output& out, const JobReport& job, const Health& health) {
-  print_columns(out, "job",
-                {job.name, health.word, stamp(job.next, job.zone), job.definition.expression, health.reason});
+  print_columns(
+      out, "job",
+      {job.name, health.word, stamp(job.next, job.zone), job.definition.expression, health.reason});
   for (const auto& [run, state, result] : job.runs) {
-    print_columns(
-        out, "run",
-        {job.name, look_of(state).word, stamp(run.scheduled, job.zone), stamp(run.started, job.zone),
-         run.host, result ? std::to_string(result->status) : "", duration_of(result)});
+    print_columns(out, "run",
+                  {job.name, look_of(state).word, stamp(run.scheduled, job.zone),
+                   stamp(run.started, job.zone), run.host,
+                   result ? std::to_string(result->status) : "", duration_of(result)});
   }
 }
 
@@ -116,12 +120,13 @@ void print_human_runs(Output& out, const JobReport& job, sys_seconds now) {
   }
   for (const auto& [run, state, result] : job.runs) {
     const Look look = look_of(state);
-    const std::string outcome =
-        result && state == State::failed ? fmt::format("exit {}", result->status) : std::string{look.word};
-    out.line(
-        fmt::format("  {}  {}  {:<{}}  {:>{}}  {}", style.paint(look.tone, fmt::format("{:<8}", outcome)),
-                    human_time(run.started, job.zone), printable(run.host), host_width, duration_of(result),
-                    duration_width, style.paint(Tone::dim, relative_time(run.started, now))));
+    const std::string outcome = result && state == State::failed
+                                    ? fmt::format("exit {}", result->status)
+                                    : std::string{look.word};
+    out.line(fmt::format(
+        "  {}  {}  {:<{}}  {:>{}}  {}", style.paint(look.tone, fmt::format("{:<8}", outcome)),
+        human_time(run.started, job.zone), printable(run.host), host_width, duration_of(result),
+        duration_width, style.paint(Tone::dim, relative_time(run.started, now))));
   }
 }
 
@@ -132,12 +137,14 @@ void print_human(Output& out, const JobReport& job, const Health& health, sys_se
                        style.paint(healthy ? Tone::green : Tone::red, health.word),
                        healthy ? "" : ": " + printable(health.reason)));
   if (job.problem.empty()) {
-    out.line(fmt::format("  {}  {}", job.description,
-                         style.paint(Tone::dim, fmt::format("({}, {})", printable(job.definition.expression),
-                                                            printable(job.definition.zone)))));
-    const std::string next = job.next ? fmt::format("{}  {}", human_time(*job.next, job.zone),
-                                                    style.paint(Tone::dim, relative_time(*job.next, now)))
-                                      : "no times are left";
+    out.line(fmt::format(
+        "  {}  {}", job.description,
+        style.paint(Tone::dim, fmt::format("({}, {})", printable(job.definition.expression),
+                                           printable(job.definition.zone)))));
+    const std::string next =
+        job.next ? fmt::format("{}  {}", human_time(*job.next, job.zone),
+                               style.paint(Tone::dim, relative_time(*job.next, now)))
+                 : "no times are left";
     out.line(fmt::format("  {:<8}  {}", "next", next));
     if (job.runs.empty()) out.line(style.paint(Tone::dim, "  no runs yet"));
   }
@@ -146,22 +153,25 @@ void print_human(Output& out, const JobReport& job, const Health& health, sys_se
 
 [[noreturn]] void refuse_unknown(Store& store, const std::string& name, sys_seconds now) {
   if (name.find("://") != std::string::npos) {  // It may hold a password, so it is not quoted.
-    throw Failure{fmt::format("there is no job of that name in {}\na store's URL goes after --store",
-                              store.description()),
-                  exit_answer_is_no};
+    throw Failure{
+        fmt::format("there is no job of that name in {}\na store's URL goes after --store",
+                    store.description()),
+        exit_answer_is_no};
   }
   const std::vector<JobReport> jobs = store.reports(now);
   std::vector<std::string_view> names;
   names.reserve(jobs.size());
   for (const JobReport& job : jobs) names.emplace_back(job.name);
   const auto meant = closest(name, names);
-  throw Failure{fmt::format("there is no job \"{}\" in {}\n{}", printable(name), store.description(),
-                            meant ? fmt::format("did you mean \"{}\"?", printable(*meant))
-                                  : "only jobs run with --lock, --store or --catch-up are recorded"),
-                exit_answer_is_no};
+  throw Failure{
+      fmt::format("there is no job \"{}\" in {}\n{}", printable(name), store.description(),
+                  meant ? fmt::format("did you mean \"{}\"?", printable(*meant))
+                        : "only jobs run with --lock, --store or --catch-up are recorded"),
+      exit_answer_is_no};
 }
 
-std::vector<JobReport> chosen_jobs(Store& store, const std::vector<std::string>& names, sys_seconds now) {
+std::vector<JobReport> chosen_jobs(Store& store, const std::vector<std::string>& names,
+                                   sys_seconds now) {
   if (!names.empty()) {
     const auto job = store.report(names.front(), now);
     if (!job) refuse_unknown(store, names.front(), now);
@@ -169,7 +179,8 @@ std::vector<JobReport> chosen_jobs(Store& store, const std::vector<std::string>&
   }
   std::vector<JobReport> jobs = store.reports(now);
   if (jobs.empty()) {
-    tell(fmt::format("no jobs are recorded in {}; `cronx run --lock` records one", store.description()));
+    tell(fmt::format("no jobs are recorded in {}; `cronx run --lock` records one",
+                     store.description()));
   }
   return jobs;
 }
@@ -177,13 +188,15 @@ std::vector<JobReport> chosen_jobs(Store& store, const std::vector<std::string>&
 int forget(Store& store, const std::vector<std::string>& names) {
   if (names.empty()) throw Failure{"--forget needs the name of a job"};
   if (!store.forget(names.front())) refuse_unknown(store, names.front(), current_time());
-  tell(fmt::format("removed the record of \"{}\" from {}", printable(names.front()), store.description()));
+  tell(fmt::format("removed the record of \"{}\" from {}", printable(names.front()),
+                   store.description()));
   return exit_done;
 }
 
 int status(const Arguments& arguments) {
   const std::vector<std::string>& names = arguments.operands();
-  if (names.size() > 1) throw Failure{"status takes one name; put a name that has spaces in quotes"};
+  if (names.size() > 1)
+    throw Failure{"status takes one name; put a name that has spaces in quotes"};
   const std::optional<Zone> zone = given_zone(arguments);
   Store store{store_location(arguments)};
   if (arguments.has(forget_option)) return forget(store, names);
@@ -216,7 +229,8 @@ Command status_command() {
   return {.name = "status",
           .summary = "Report on the runs of locked jobs, as a health check",
           .usages = {"[NAME] [options]"},
-          .groups = {{"Store", {store_option, forget_option}}, {"Output", {shown_zone_option, json_option}}},
+          .groups = {{"Store", {store_option, forget_option}},
+                     {"Output", {shown_zone_option, json_option}}},
           .examples = {"cronx status", "cronx status backup --store redis://cache:6379",
                        "cronx status old-job --forget"},
           .run = status};

@@ -8,25 +8,30 @@ namespace cronx::cli {
 namespace {
 
 Tone tone_of(Severity severity) {
-  return severity == Severity::error ? Tone::red : severity == Severity::warning ? Tone::yellow : Tone::cyan;
+  return severity == Severity::error     ? Tone::red
+         : severity == Severity::warning ? Tone::yellow
+                                         : Tone::cyan;
 }
 
 /// Further lines for a message: the text near `span`, carets, and the fix.
-std::string pointer(std::string_view text, Span span, std::string_view fix, Tone tone, const Style& style) {
+std::string pointer(std::string_view text, Span span, std::string_view fix, Tone tone,
+                    const Style& style) {
   constexpr std::size_t context = 72;
   std::string lines;
   if (!text.empty()) {
     const std::size_t begin = span.offset > context ? span.offset - context : 0;
     const std::size_t length = std::min(span.length, context);
-    const std::string before = (begin > 0 ? "..." : "") + printable(text.substr(begin, span.offset - begin));
+    const std::string before =
+        (begin > 0 ? "..." : "") + printable(text.substr(begin, span.offset - begin));
     const std::string place = printable(text.substr(span.offset, length));
     const std::string_view after = text.substr(span.offset + length);
-    lines =
-        fmt::format("\n  {}{}{}{}\n  {}{}", before, place, printable(after.substr(0, context)),
-                    after.size() > context ? "..." : "", std::string(character_count(before), ' '),
-                    style.paint(tone, std::string(std::max<std::size_t>(character_count(place), 1), '^')));
+    lines = fmt::format(
+        "\n  {}{}{}{}\n  {}{}", before, place, printable(after.substr(0, context)),
+        after.size() > context ? "..." : "", std::string(character_count(before), ' '),
+        style.paint(tone, std::string(std::max<std::size_t>(character_count(place), 1), '^')));
   }
-  if (!fix.empty()) lines += fmt::format("\n  {} {}", style.paint(Tone::green, "fix:"), printable(fix));
+  if (!fix.empty())
+    lines += fmt::format("\n  {} {}", style.paint(Tone::green, "fix:"), printable(fix));
   return lines;
 }
 
@@ -34,7 +39,8 @@ std::string pointer(std::string_view text, Span span, std::string_view fix, Tone
 
 std::string headline(const Finding& finding, std::string_view file, const Style& style) {
   const std::string place =
-      file.empty() ? "" : fmt::format("{}:{}:{}: ", printable(file), finding.line, finding.column());
+      file.empty() ? ""
+                   : fmt::format("{}:{}:{}: ", printable(file), finding.line, finding.column());
   return fmt::format("{}{}: {} [{}]", style.paint(Tone::bold, place),
                      style.paint(tone_of(finding.severity), name_of(finding.severity)),
                      printable(finding.message), finding.code);
@@ -51,7 +57,8 @@ std::string in_full(const ParseError& error, const Style& style) {
 
 std::string error_summary(std::span<const Finding> errors, std::string_view file) {
   constexpr std::size_t most = 10;
-  std::string text = fmt::format("{} has {}", printable(file), counted(std::ssize(errors), "error"));
+  std::string text =
+      fmt::format("{} has {}", printable(file), counted(std::ssize(errors), "error"));
   for (const Finding& error : errors.first(std::min(errors.size(), most)))
     (text += '\n') += in_full(error, file, {});
   if (errors.size() > most) text += "\ncronx check lists them all";

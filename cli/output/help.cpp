@@ -12,15 +12,15 @@ constexpr std::size_t help_column = 28;
 /// `label`, with `help` wrapped in a column beside it.
 std::string entry(std::string_view label, std::string_view help) {
   const std::string indent = '\n' + std::string(help_column, ' ');
-  std::string text =
-      label.size() + 2 > help_column ? std::string{label} + indent : fmt::format("{:{}}", label, help_column);
+  std::string text = label.size() + 2 > help_column ? std::string{label} + indent
+                                                    : fmt::format("{:{}}", label, help_column);
   return text + wrapped(help, help_column) + '\n';
 }
 
 std::string entry(const Option& option) {
   const std::string letter = option.letter == '\0' ? "   " : fmt::format("-{},", option.letter);
-  return entry(fmt::format("  {} --{}{}{}", letter, option.name, option.value_name.empty() ? "" : " ",
-                           option.value_name),
+  return entry(fmt::format("  {} --{}{}{}", letter, option.name,
+                           option.value_name.empty() ? "" : " ", option.value_name),
                option.full_help());
 }
 
@@ -28,8 +28,10 @@ std::string entry(const Option& option) {
 
 std::string overview(std::span<const Command> commands) {
   std::string text =
-      "Explain, preview, check and run cron schedules.\n\nUsage: cronx COMMAND [options]\n\nCommands:\n";
-  for (const Command& command : commands) text += fmt::format("  {:10}{}\n", command.name, command.summary);
+      "Explain, preview, check and run cron schedules.\n\nUsage: cronx COMMAND "
+      "[options]\n\nCommands:\n";
+  for (const Command& command : commands)
+    text += fmt::format("  {:10}{}\n", command.name, command.summary);
   return text + R"(
 cronx COMMAND --help describes one, man 5 cronx the syntax, and cronx --version
 this release.

@@ -36,11 +36,13 @@ std::tm broken_down(sys_seconds time, seconds offset) {
 
 TimePattern::TimePattern(std::string_view pattern) : pieces_(1) {
   for (std::size_t i = 0; i < pattern.size(); ++i) {
-    const std::size_t letter = pattern[i] == '%' ? pattern.find_first_not_of("_-0123456789^#EO", i + 1) : i;
+    const std::size_t letter =
+        pattern[i] == '%' ? pattern.find_first_not_of("_-0123456789^#EO", i + 1) : i;
     if (letter != i && letter != std::string_view::npos && pattern[letter] == 's') {
       pieces_.emplace_back();
     } else {
-      pieces_.back() += pattern.substr(i, letter == std::string_view::npos ? letter : letter - i + 1);
+      pieces_.back() +=
+          pattern.substr(i, letter == std::string_view::npos ? letter : letter - i + 1);
     }
     i = std::min(letter, pattern.size());
   }

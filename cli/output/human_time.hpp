@@ -16,7 +16,8 @@ public:
   void append(std::string& out, std::chrono::sys_seconds time, const Zone& zone) const;
 
 private:
-  std::vector<std::string> pieces_;  // Split at each %s, which strftime would work out in the system's zone.
+  std::vector<std::string>
+      pieces_;  // Split at each %s, which strftime would work out in the system's zone.
 };
 
 /// Such as `Sun 2027-01-03 06:00:00 IST`.

@@ -19,7 +19,8 @@ constexpr std::array<std::string_view, 4> shades{"░", "▒", "▓", "█"};
 constexpr std::array<std::string_view, 8> bars{"▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
 
 /// The glyph for `runs`, which is not 0, on a scale that ends at `most`.
-std::string_view glyph(std::span<const std::string_view> scale, std::int64_t runs, std::int64_t most) {
+std::string_view glyph(std::span<const std::string_view> scale, std::int64_t runs,
+                       std::int64_t most) {
   return scale[static_cast<std::size_t>((runs * std::ssize(scale) - 1) / most)];
 }
 
@@ -42,7 +43,8 @@ std::string runs_text(std::int64_t runs) { return grouped(runs) + (runs == 1 ? "
 std::string cell_count(std::int64_t runs) {
   if (runs < 1'000'000) return grouped(runs);
   const bool billions = runs >= 1'000'000'000;
-  return fmt::format("{:.1f}{}", static_cast<double>(runs) / (billions ? 1e9 : 1e6), billions ? 'G' : 'M');
+  return fmt::format("{:.1f}{}", static_cast<double>(runs) / (billions ? 1e9 : 1e6),
+                     billions ? 'G' : 'M');
 }
 
 void trimmed_line(Output& output, std::string text) {
@@ -58,8 +60,8 @@ std::int64_t busiest_day(const MonthLoad& load) {
 
 void draw_days(Output& output, std::chrono::year_month month, const MonthLoad& load) {
   const Style& style = output.style();
-  output.line(
-      style.paint(Tone::dim, "Mon        Tue        Wed        Thu        Fri        Sat        Sun"));
+  output.line(style.paint(Tone::dim,
+                          "Mon        Tue        Wed        Thu        Fri        Sat        Sun"));
   const std::int64_t most = busiest_day(load);
   std::size_t column = std::chrono::weekday{std::chrono::sys_days{month / 1}}.iso_encoding() - 1;
   std::string dates(column * cell_width, ' ');
@@ -68,8 +70,9 @@ void draw_days(Output& output, std::chrono::year_month month, const MonthLoad& l
     const DayLoad& day = load.days[index];
     dates += style.paint(day.runs == 0 ? Tone::dim : Tone::bold, fmt::format("{:2}", index + 1));
     dates += day.clock_change.count() == 0 ? " " : style.paint(Tone::yellow, "*");
-    dates += day.runs == 0 ? std::string(shade_width, ' ')
-                           : style.paint(Tone::green, repeated(glyph(shades, day.runs, most), shade_width));
+    dates += day.runs == 0
+                 ? std::string(shade_width, ' ')
+                 : style.paint(Tone::green, repeated(glyph(shades, day.runs, most), shade_width));
     dates += "  ";
     counts += fmt::format("   {:8}", day.runs == 0 ? "" : cell_count(day.runs));
     if (++column % 7 != 0 && index + 1 < load.days.size()) continue;
@@ -84,8 +87,9 @@ void draw_hours(Output& output, const MonthLoad& load) {
   std::string labels = "Hour ";
   for (std::size_t hour = 0; hour < load.hours.size(); ++hour) {
     const std::int64_t runs = load.hours[hour];
-    strip +=
-        runs == 0 ? "   " : ' ' + output.style().paint(Tone::green, repeated(glyph(bars, runs, most), 2));
+    strip += runs == 0
+                 ? "   "
+                 : ' ' + output.style().paint(Tone::green, repeated(glyph(bars, runs, most), 2));
     labels += fmt::format(" {:02}", hour);
   }
   trimmed_line(output, strip);
@@ -93,18 +97,19 @@ void draw_hours(Output& output, const MonthLoad& load) {
 }
 
 void draw_key(Output& output, const MonthLoad& load) {
-  const auto active =
-      std::count_if(load.days.begin(), load.days.end(), [](const DayLoad& day) { return day.runs > 0; });
+  const auto active = std::count_if(load.days.begin(), load.days.end(),
+                                    [](const DayLoad& day) { return day.runs > 0; });
   if (active == 0) {
     output.line("No runs in this month");
   } else {
-    output.line(fmt::format("{} on {}, at most {} a day", runs_text(load.total()), counted(active, "day"),
-                            grouped(busiest_day(load))));
+    output.line(fmt::format("{} on {}, at most {} a day", runs_text(load.total()),
+                            counted(active, "day"), grouped(busiest_day(load))));
   }
   for (std::size_t index = 0; index < load.days.size(); ++index) {
     const std::chrono::seconds change = load.days[index].clock_change;
     if (change.count() == 0) continue;
-    output.line(fmt::format("{} The clock goes {} {} on day {}", output.style().paint(Tone::yellow, "*"),
+    output.line(fmt::format("{} The clock goes {} {} on day {}",
+                            output.style().paint(Tone::yellow, "*"),
                             change.count() > 0 ? "forward" : "back",
                             format_duration(std::chrono::abs(change)), index + 1));
   }

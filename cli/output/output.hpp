@@ -8,8 +8,8 @@
 
 namespace cronx::cli {
 
-/// Standard output, buffered. A closed pipe ends the program quietly, by SIGPIPE. Any other failed write
-/// throws Failure, so a command ends with flush().
+/// Standard output, buffered. A closed pipe ends the program quietly, by SIGPIPE. Any other failed
+/// write throws Failure, so a command ends with flush().
 class Output {
 public:
   explicit Output(const Arguments& arguments);
@@ -30,7 +30,8 @@ private:
   std::string pending_;
 };
 
-/// `text` broken at spaces to fit 80 columns. It begins at column `indent`, and so do its later lines.
+/// `text` broken at spaces to fit 80 columns. It begins at column `indent`, and so do its later
+/// lines.
 std::string wrapped(std::string_view text, std::size_t indent = 0);
 
 /// Writes to standard output at once, and fails as Output does.

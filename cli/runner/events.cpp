@@ -42,7 +42,8 @@ std::string word_for(const std::array<std::string_view, size>& words, Enum value
   return std::string{words[static_cast<std::size_t>(value)]};
 }
 
-JsonMember time_member(std::string_view key, std::optional<sys_seconds> time, const RunnableJob& job) {
+JsonMember time_member(std::string_view key, std::optional<sys_seconds> time,
+                       const RunnableJob& job) {
   if (!time) return {key, nullptr};
   return {key, format_time(*time, job.shown_zone)};
 }
@@ -58,12 +59,15 @@ Event about(const Firing& firing, std::string_view name, Level level, std::strin
   return {name, level, job.name, std::move(message), std::move(details)};
 }
 
-std::string when(const Firing& firing) { return human_time(firing.scheduled, job_of(firing).shown_zone); }
+std::string when(const Firing& firing) {
+  return human_time(firing.scheduled, job_of(firing).shown_zone);
+}
 
 /// Milliseconds matter only in short runs.
 std::string rounded(milliseconds duration) {
   if (duration >= 1min) return format_duration(std::chrono::round<std::chrono::seconds>(duration));
-  return duration >= 1s ? fmt::format("{:.1f}s", duration / 1.0s) : fmt::format("{}ms", duration.count());
+  return duration >= 1s ? fmt::format("{:.1f}s", duration / 1.0s)
+                        : fmt::format("{}ms", duration.count());
 }
 
 std::string status_text(int status) {
@@ -76,8 +80,8 @@ std::string status_text(int status) {
 std::string outcome(const Firing& firing) {
   if (firing.status == 0) return "ok in " + rounded(firing.duration);
   constexpr std::array<std::string_view, 4> verbs{"failed", "timed out", "replaced", "stopped"};
-  return fmt::format("{} with {} after {}", word_for(verbs, firing.interruption), status_text(firing.status),
-                     rounded(firing.duration));
+  return fmt::format("{} with {} after {}", word_for(verbs, firing.interruption),
+                     status_text(firing.status), rounded(firing.duration));
 }
 
 std::vector<JsonMember> result_members(const Firing& firing) {
@@ -92,7 +96,8 @@ std::vector<JsonMember> result_members(const Firing& firing) {
 
 }  // namespace
 
-Event schedule_event(const RunnableJob& job, std::optional<sys_seconds> next, bool paused, sys_seconds now) {
+Event schedule_event(const RunnableJob& job, std::optional<sys_seconds> next, bool paused,
+                     sys_seconds now) {
   const std::string description = explain(job.schedule);
   const bool at_start = job.options.now || job.schedule.kind() == Schedule::Kind::reboot;
   Event event{"schedule", Level::info, job.name, description};
@@ -116,8 +121,8 @@ Event schedule_event(const RunnableJob& job, std::optional<sys_seconds> next, bo
 
 Event end_event(const Firing& firing, std::optional<sys_seconds> next) {
   const RunnableJob& job = job_of(firing);
-  Event event = about(firing, "end", firing.status == 0 ? Level::success : Level::failure, outcome(firing),
-                      result_members(firing));
+  Event event = about(firing, "end", firing.status == 0 ? Level::success : Level::failure,
+                      outcome(firing), result_members(firing));
   if (firing.attempt > 1) event.message += " and " + counted(firing.attempt, "attempt");
   if (next) event.message += "; next " + human_time(*next, job.shown_zone);
   event.details.push_back(time_member("next", next, job));
@@ -132,7 +137,8 @@ Event shutdown_event(std::string_view cause, const std::vector<Firing>& running,
     event.message += "; nothing is running";
     return event;
   }
-  event.message += grace ? fmt::format("; waiting up to {} for ", format_duration(*grace)) : "; waiting for ";
+  event.message +=
+      grace ? fmt::format("; waiting up to {} for ", format_duration(*grace)) : "; waiting for ";
   for (std::size_t i = 0; i < running.size() && i < most_names_listed; ++i) {
     event.message += (i == 0 ? "" : ", ") + printable(job_of(running[i]).name);
   }
@@ -147,8 +153,8 @@ Event event_for(const action::Start& start) {
   std::string message = firing.cause == Cause::start_up ? "at start-up" : "for " + when(firing);
   if (firing.cause == Cause::catch_up) message += ", which passed with no runner up";
   if (firing.attempt > 1) {
-    message +=
-        fmt::format(", attempt {} of {}", firing.attempt, std::int64_t{firing.plan->options.retries} + 1);
+    message += fmt::format(", attempt {} of {}", firing.attempt,
+                           std::int64_t{firing.plan->options.retries} + 1);
   }
   return about(firing, "start", Level::info, std::move(message),
                {{"attempt", firing.attempt}, {"cause", word_for(cause_names, firing.cause)}});
@@ -163,10 +169,13 @@ Event event_for(const action::Terminate& terminate) {
                {{"reason", word_for(interruption_names, terminate.why)}});
 }
 
-Event event_for(const action::Kill& kill) { return about(kill.firing, "kill", Level::warning, "sent KILL"); }
+Event event_for(const action::Kill& kill) {
+  return about(kill.firing, "kill", Level::warning, "sent KILL");
+}
 
 Event event_for(const action::Queued& queued) {
-  return about(queued.firing, "queue", Level::info, when(queued.firing) + " waits for the last run to end");
+  return about(queued.firing, "queue", Level::info,
+               when(queued.firing) + " waits for the last run to end");
 }
 
 Event event_for(const action::Skipped& skipped) {
@@ -177,10 +186,10 @@ Event event_for(const action::Skipped& skipped) {
 }
 
 Event event_for(const action::Retrying& retrying) {
-  Event event =
-      about(retrying.firing, "retry", Level::warning,
-            fmt::format("{}; trying again in {}", outcome(retrying.firing), format_duration(retrying.delay)),
-            result_members(retrying.firing));
+  Event event = about(retrying.firing, "retry", Level::warning,
+                      fmt::format("{}; trying again in {}", outcome(retrying.firing),
+                                  format_duration(retrying.delay)),
+                      result_members(retrying.firing));
   event.details.push_back(seconds_member("delay", retrying.delay));
   return event;
 }
@@ -197,7 +206,8 @@ Event event_for(const action::TimesMissed& missed) {
   return {"missed",
           Level::warning,
           job.name,
-          fmt::format("{}{}; {}", missed.due.missed_more ? "over " : "", counted(missed.due.missed, "time"),
+          fmt::format("{}{}; {}", missed.due.missed_more ? "over " : "",
+                      counted(missed.due.missed, "time"),
                       missed.fires ? "running once" : "not made up"),
           {{"count", missed.due.missed}, {"exact", !missed.due.missed_more}}};
 }

@@ -13,8 +13,8 @@
 namespace cronx::cli {
 
 /// The job's schedule in English, and what it will do first.
-Event schedule_event(const RunnableJob& job, std::optional<std::chrono::sys_seconds> next, bool paused,
-                     std::chrono::sys_seconds now);
+Event schedule_event(const RunnableJob& job, std::optional<std::chrono::sys_seconds> next,
+                     bool paused, std::chrono::sys_seconds now);
 Event end_event(const Firing& firing, std::optional<std::chrono::sys_seconds> next);
 Event shutdown_event(std::string_view cause, const std::vector<Firing>& running,
                      std::optional<std::chrono::milliseconds> grace);

@@ -27,14 +27,15 @@ constexpr std::uint32_t file_events = IN_MODIFY | IN_CLOSE_WRITE | self_events;
 
 /// Whether something newly created is a file that its writer has yet to fill and close.
 bool is_being_written(const fs::path& path) {
-  struct stat facts {};
+  struct stat facts{};
   return lstat(path.c_str(), &facts) == 0 && S_ISREG(facts.st_mode) && facts.st_nlink == 1;
 }
 
 }  // namespace
 
 FileWatch::FileWatch(const std::string& path)
-    : path_(fs::absolute(path)), inotify_(checked(inotify_init1(IN_CLOEXEC | IN_NONBLOCK), "watch files")) {
+    : path_(fs::absolute(path)),
+      inotify_(checked(inotify_init1(IN_CLOEXEC | IN_NONBLOCK), "watch files")) {
   if (const int error = renew()) {
     throw Failure{fmt::format("cannot watch {}: {}", printable(path), error_text(error))};
   }
@@ -58,7 +59,8 @@ bool FileWatch::take_change(SteadyTime now) {
 int FileWatch::renew() {
   const std::map<int, Watched> before = std::exchange(watched_, {});
 
-  // Follow the path as the kernel does. Watch each link, and the entry where the way ends or breaks off.
+  // Follow the path as the kernel does. Watch each link, and the entry where the way ends or breaks
+  // off.
   int error = 0;
   fs::path reached;
   std::deque<fs::path> steps{path_.begin(), path_.end()};
@@ -105,7 +107,8 @@ void FileWatch::note(const inotify_event& event, SteadyTime now) {
     if (found == watched_.end()) return;
     const Watched& watched = found->second;
     if (event.len > 0 && !watched.names.contains(event.name)) return;
-    // Half a file can be a valid crontab with half a command in it, so wait for the writer to close it.
+    // Half a file can be a valid crontab with half a command in it, so wait for the writer to close
+    // it.
     const bool created = (event.mask & IN_CREATE) != 0;
     if ((event.mask & IN_MODIFY) != 0 || (created && is_being_written(watched.path / event.name))) {
       return settles_.reset();

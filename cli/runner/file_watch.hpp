@@ -15,8 +15,8 @@
 
 namespace cronx::cli {
 
-/// Notices when a path comes to hold something else: by a write, by a rename over it, or by a change to any
-/// symbolic link on the way to it, which is how Kubernetes updates a mounted file.
+/// Notices when a path comes to hold something else: by a write, by a rename over it, or by a
+/// change to any symbolic link on the way to it, which is how Kubernetes updates a mounted file.
 class FileWatch {
 public:
   /// Throws Failure.

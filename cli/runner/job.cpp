@@ -32,10 +32,11 @@ std::map<std::string, std::string> variables_for(const Firing& firing) {
   return variables;
 }
 
-/// The first word of a shell command that says something about it: `backup.sh` for `cd /srv && ./backup.sh`.
+/// The first word of a shell command that says something about it: `backup.sh` for `cd /srv &&
+/// ./backup.sh`.
 std::string_view leading_program(std::string_view script) {
-  constexpr std::array<std::string_view, 10> preliminaries{"cd",    ".",     "source", "export", "set",
-                                                           "umask", "sleep", "test",   "[",      "command"};
+  constexpr std::array<std::string_view, 10> preliminaries{
+      "cd", ".", "source", "export", "set", "umask", "sleep", "test", "[", "command"};
   constexpr std::string_view separators = " \t;&|(){}%<>";
   std::string_view first;
   while (true) {
@@ -62,14 +63,17 @@ std::string program_name(const RunnableJob& job) {
   return name.empty() ? "job" : name.substr(0, longest_program_name);
 }
 
-/// A zone goes by its offsets through a year gone by, because two machines can have two names for it.
+/// A zone goes by its offsets through a year gone by, because two machines can have two names for
+/// it.
 std::string identity_of(const RunnableJob& job, std::string_view directory) {
   // The cron dialect cannot write Spring's 31W.
   const Schedule& schedule = job.schedule;
-  std::string identity = schedule.fields().days.skips_final_sunday
-                             ? convert(Schedule{schedule.fields()}, Dialect::spring).expressions.at(0)
-                             : to_expression(schedule.in_zone(Zone::utc()));
-  for (std::chrono::sys_days day = 2024y / 1 / 1; day < 2025y / 1 / 1; day += std::chrono::weeks{1}) {
+  std::string identity =
+      schedule.fields().days.skips_final_sunday
+          ? convert(Schedule{schedule.fields()}, Dialect::spring).expressions.at(0)
+          : to_expression(schedule.in_zone(Zone::utc()));
+  for (std::chrono::sys_days day = 2024y / 1 / 1; day < 2025y / 1 / 1;
+       day += std::chrono::weeks{1}) {
     identity += fmt::format(" {}", job.zone.period_at(day).offset.count());
   }
   (identity += '\0') += directory;
@@ -102,13 +106,16 @@ Program attempt_program(const Firing& firing) {
   const RunnableJob& job = job_of(firing);
   if (!job.crontab) return {job.command, variables_for(firing)};
   ShellCommand command = shell_command(*job.line);
-  return {{job.shell(), "-c", std::move(command.script)}, variables_for(firing), std::move(command.input)};
+  return {{job.shell(), "-c", std::move(command.script)},
+          variables_for(firing),
+          std::move(command.input)};
 }
 
 Program hook_program(const Firing& firing) {
   const RunnableJob& job = job_of(firing);
-  Program program{{job.shell(), "-c", firing.status == 0 ? job.options.on_success : job.options.on_failure},
-                  variables_for(firing)};
+  Program program{
+      {job.shell(), "-c", firing.status == 0 ? job.options.on_success : job.options.on_failure},
+      variables_for(firing)};
   program.variables["CRONX_EXIT_CODE"] = std::to_string(firing.status);
   program.variables["CRONX_DURATION"] = fmt::format("{:.3f}", firing.duration / 1.0s);
   return program;
@@ -124,7 +131,8 @@ void name_jobs(std::vector<RunnableJob>& jobs, std::string_view directory) {
     if (!job.options.name.empty()) continue;
     job.name = program_name(job);
     if (job.options.lock) job.name += '-' + digest_of(identity_of(job, directory));
-    // Twins are counted, and not told apart by line, so that an edit elsewhere in the file renames neither.
+    // Twins are counted, and not told apart by line, so that an edit elsewhere in the file renames
+    // neither.
     const int use = ++uses[job.name];
     if (job.options.lock && use > 1) job.name += fmt::format("-{}", use);
   }

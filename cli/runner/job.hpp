@@ -45,8 +45,9 @@ inline const RunnableJob& job_of(const Firing& firing) { return job_of(*firing.p
 Program attempt_program(const Firing& firing);
 Program hook_program(const Firing& firing);
 
-/// Gives each job its `name`. One that the user has not named is called after its program. If it is locked,
-/// a digest of its times, its command and `directory` follows, which every replica works out alike.
+/// Gives each job its `name`. One that the user has not named is called after its program. If it is
+/// locked, a digest of its times, its command and `directory` follows, which every replica works
+/// out alike.
 void name_jobs(std::vector<RunnableJob>& jobs, std::string_view directory);
 
 }  // namespace cronx::cli

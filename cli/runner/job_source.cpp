@@ -33,13 +33,14 @@ JobOptions default_options(const Arguments& arguments, const Zone& zone, sys_sec
   return options;
 }
 
-RunnableJob prepare(const Job& line, const Input& input, const ParseOptions& parsing, JobOptions options,
-                    sys_seconds now) {
+RunnableJob prepare(const Job& line, const Input& input, const ParseOptions& parsing,
+                    JobOptions options, sys_seconds now) {
   const Zone zone = input.zone_of(line);
   for (const JobSetting& setting : line.settings) apply(options, setting, zone, now);
   RunnableJob job{{line.schedule, zone, std::move(options)}};
   job.shown_zone = input.shown_zone(line);
-  job.switched_off = job.options.paused && std::ranges::count(line.settings, "paused", &JobSetting::name) > 0;
+  job.switched_off =
+      job.options.paused && std::ranges::count(line.settings, "paused", &JobSetting::name) > 0;
   if (job.options.lock) {
     job.definition = {.expression = line.expression,
                       .dialect = parsing.dialect,
@@ -64,19 +65,21 @@ void require_runnable(const Input& input) {
     if (!users.insert(line.user).second) continue;
     const passwd* account = getpwnam(line.user.c_str());
     if (account == nullptr || account->pw_uid != geteuid()) {
-      refuse(
-          input, line,
-          fmt::format("this job is for the user \"{}\", and cronx never changes user", printable(line.user)));
+      refuse(input, line,
+             fmt::format("this job is for the user \"{}\", and cronx never changes user",
+                         printable(line.user)));
     }
   }
 }
 
-/// Its author expects one store for all replicas, and each would quietly use a directory of its own.
+/// Its author expects one store for all replicas, and each would quietly use a directory of its
+/// own.
 void refuse_store_variable(const Input& input, const RunnableJob& job) {
   if (!job.options.lock || !job.variable(store_variable)) return;
   refuse(input, *job.line,
-         fmt::format("a crontab cannot choose the store; set {} where cronx is started, or use --store",
-                     store_variable));
+         fmt::format(
+             "a crontab cannot choose the store; set {} where cronx is started, or use --store",
+             store_variable));
 }
 
 std::vector<std::string> notes_on(const Crontab& crontab) {
@@ -84,7 +87,8 @@ std::vector<std::string> notes_on(const Crontab& crontab) {
   for (const Variable& variable : crontab.variables) {
     if (variable.value.empty()) continue;
     if (variable.name == "MAILTO") {
-      notes.insert("MAILTO sends no mail: output goes to this log, and --on-failure can raise an alert");
+      notes.insert(
+          "MAILTO sends no mail: output goes to this log, and --on-failure can raise an alert");
     }
     try {
       if (variable.name == "SHELL") require_executable(variable.value);
@@ -112,21 +116,24 @@ JobSource::JobSource(const Arguments& arguments)
     throw Failure{fmt::format("run takes a crontab or one job, not both:\n{}", examples)};
   }
   if (path_ && arguments.has(name_option)) {
-    throw Failure{"--name cannot name every job of a crontab; put \"# cronx: name=NAME\" above each"};
+    throw Failure{
+        "--name cannot name every job of a crontab; put \"# cronx: name=NAME\" above each"};
   }
   if (!path_ && !(has_schedule && has_program)) {
-    throw Failure{fmt::format("run needs a schedule, then -- and a command; or a crontab:\n{}", examples)};
+    throw Failure{
+        fmt::format("run needs a schedule, then -- and a command; or a crontab:\n{}", examples)};
   }
 }
 
 bool JobSource::can_reload() const {
   // One that is missing can be: the attempt reports it, and it may come back.
-  struct stat facts {};
+  struct stat facts{};
   return path_ && *path_ != "-" && (stat(path_->c_str(), &facts) != 0 || S_ISREG(facts.st_mode));
 }
 
 LoadedJobs JobSource::load() const {
-  const Input input{path_ ? file_source(*path_, arguments_) : expression_source(arguments_), arguments_};
+  const Input input{path_ ? file_source(*path_, arguments_) : expression_source(arguments_),
+                    arguments_};
   const ParseOptions parsing = parse_options(arguments_);
   const Zone zone = input.shown_zone();
   const JobOptions defaults = default_options(arguments_, zone, started_);
@@ -150,7 +157,8 @@ LoadedJobs JobSource::load() const {
   name_jobs(jobs, default_store ? std::filesystem::current_path(deleted).native() : "");
   LoadedJobs loaded{.jobs = {}, .zone = zone, .notes = notes_on(*crontab)};
   loaded.jobs.reserve(jobs.size());
-  for (RunnableJob& job : jobs) loaded.jobs.push_back(std::make_shared<const RunnableJob>(std::move(job)));
+  for (RunnableJob& job : jobs)
+    loaded.jobs.push_back(std::make_shared<const RunnableJob>(std::move(job)));
   return loaded;
 }
 

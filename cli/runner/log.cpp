@@ -68,7 +68,8 @@ std::string Log::text_line(const Event& event, WallTime time) const {
 std::string Log::json_line(const Event& event, WallTime time) const {
   const auto second = std::chrono::floor<std::chrono::seconds>(time);
   std::vector<JsonMember> members{
-      {"time", format_time(second, zone_).insert(clock_length, fmt::format(".{:03}", (time - second) / 1ms))},
+      {"time", format_time(second, zone_)
+                   .insert(clock_length, fmt::format(".{:03}", (time - second) / 1ms))},
       {"event", std::string{event.name}},
       {"job", nullptr},
       {"level", std::string{level_names[static_cast<int>(event.level)]}}};

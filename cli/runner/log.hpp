@@ -38,7 +38,8 @@ struct Event {
 /// The runner's own events, for people or as JSON.
 class Log {
 public:
-  /// What becomes of an event if the reader is far behind. `never` is for what is said once, at start.
+  /// What becomes of an event if the reader is far behind. `never` is for what is said once, at
+  /// start.
   enum class Loss { counted, never };
 
   Log(Outlet& outlet, LogOptions options, Zone zone);

@@ -15,8 +15,9 @@ namespace {
 
 constexpr std::size_t event_backlog_limit = std::size_t{256} << 10;
 
-/// Cuts a blocked write short. O_NONBLOCK cannot be used, because jobs and the user's shell share the open
-/// file. Polling first is not enough either: a job can fill the pipe between the poll and the write.
+/// Cuts a blocked write short. O_NONBLOCK cannot be used, because jobs and the user's shell share
+/// the open file. Polling first is not enough either: a job can fill the pipe between the poll and
+/// the write.
 class WriteDeadline {
 public:
   WriteDeadline() { set_interval(10'000); }
@@ -25,7 +26,7 @@ public:
   ~WriteDeadline() { set_interval(0); }
 
   static void install() {
-    struct sigaction action {};
+    struct sigaction action{};
     action.sa_handler = [](int) {};
     sigaction(SIGALRM, &action, nullptr);  // Without SA_RESTART.
   }
@@ -38,7 +39,7 @@ private:
 };
 
 bool is_regular_file(int descriptor) {
-  struct stat facts {};
+  struct stat facts{};
   return fstat(descriptor, &facts) == 0 && S_ISREG(facts.st_mode);
 }
 
@@ -52,9 +53,10 @@ std::string_view first_piece(std::string_view text) {
 }  // namespace
 
 bool same_destination(int first, int second) {
-  struct stat a {};
-  struct stat b {};
-  return fstat(first, &a) == 0 && fstat(second, &b) == 0 && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+  struct stat a{};
+  struct stat b{};
+  return fstat(first, &a) == 0 && fstat(second, &b) == 0 && a.st_dev == b.st_dev &&
+         a.st_ino == b.st_ino;
 }
 
 Outlet::Outlet(int descriptor) : descriptor_(descriptor), is_file_(is_regular_file(descriptor)) {

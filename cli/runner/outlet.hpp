@@ -14,7 +14,8 @@ namespace cronx::cli {
 /// Standard output or error, written without ever waiting for its reader.
 class Outlet {
 public:
-  /// Tells apart those who write, so that a line that one has left open is not continued by another.
+  /// Tells apart those who write, so that a line that one has left open is not continued by
+  /// another.
   using Writer = std::uint64_t;
 
   explicit Outlet(int descriptor);
@@ -23,7 +24,8 @@ public:
   void add_output(Writer writer, std::string_view label, std::string_view text);
   /// Ends the line that `writer` has left open, if there is one.
   void end_line(Writer writer);
-  /// Queues one of cronx's own lines. Those that count against the limit are added only if has_event_room().
+  /// Queues one of cronx's own lines. Those that count against the limit are added only if
+  /// has_event_room().
   void add_event(std::string line, bool limited);
   bool has_event_room() const;
 
@@ -37,7 +39,8 @@ public:
   std::uint64_t bytes_written() const { return bytes_written_; }
   /// The reader has gone. All that is added from then on is discarded.
   bool closed() const { return closed_; }
-  /// The errno of the first write that failed for another reason, such as a full disk, once. Else 0.
+  /// The errno of the first write that failed for another reason, such as a full disk, once. Else
+  /// 0.
   int take_failure() { return std::exchange(unreported_failure_, 0); }
   bool has_failed() const { return failed_; }
 

@@ -40,7 +40,8 @@ int Processes::terminate(FiringId firing) {
   if (found == children_.end()) return 0;
   found->second.awaits_group = true;
   const int error = signal_group(found->second.pid, SIGTERM);
-  signal_group(found->second.pid, SIGCONT);  // A stopped process hears nothing until it is continued.
+  signal_group(found->second.pid,
+               SIGCONT);  // A stopped process hears nothing until it is continued.
   return error;
 }
 

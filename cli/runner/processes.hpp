@@ -14,8 +14,8 @@
 
 namespace cronx::cli {
 
-/// The runner's children: its jobs and hooks, and the orphans that they leave. Only this waits for a child,
-/// so reaping an orphan can never take a job's status.
+/// The runner's children: its jobs and hooks, and the orphans that they leave. Only this waits for
+/// a child, so reaping an orphan can never take a job's status.
 class Processes {
 public:
   struct Exit {
@@ -30,15 +30,15 @@ public:
 
   explicit Processes(Streams& streams);
 
-  /// With labels, even empty ones, output is relayed. Without, the process writes to cronx's own streams.
-  /// Throws std::system_error.
+  /// With labels, even empty ones, output is relayed. Without, the process writes to cronx's own
+  /// streams. Throws std::system_error.
   void start(FiringId firing, Program program, const std::optional<Labels>& labels);
   /// These signal the whole process group, and return 0 or an errno.
   int terminate(FiringId firing);
   int kill(FiringId firing);
 
-  /// Collects those that have ended. A process that was asked to end is not counted as ended while others
-  /// of its group live, until they are killed.
+  /// Collects those that have ended. A process that was asked to end is not counted as ended while
+  /// others of its group live, until they are killed.
   std::vector<Exit> reap();
 
 private:

@@ -29,7 +29,8 @@ void require_zero(int error) {
 /// A file rather than a pipe, so that nothing has to feed it.
 Descriptor file_holding(const std::string& text) {
   Descriptor file{memfd_create("cronx-input", MFD_CLOEXEC)};
-  if (!file || pwrite(file.get(), text.data(), text.size(), 0) != std::ssize(text)) require_zero(errno);
+  if (!file || pwrite(file.get(), text.data(), text.size(), 0) != std::ssize(text))
+    require_zero(errno);
   return file;
 }
 
@@ -41,9 +42,9 @@ public:
   ~Redirections() { posix_spawn_file_actions_destroy(&actions_); }
 
   const posix_spawn_file_actions_t* set(int in, int out, int err) {
-    require_zero(in >= 0
-                     ? posix_spawn_file_actions_adddup2(&actions_, in, STDIN_FILENO)
-                     : posix_spawn_file_actions_addopen(&actions_, STDIN_FILENO, "/dev/null", O_RDONLY, 0));
+    require_zero(in >= 0 ? posix_spawn_file_actions_adddup2(&actions_, in, STDIN_FILENO)
+                         : posix_spawn_file_actions_addopen(&actions_, STDIN_FILENO, "/dev/null",
+                                                            O_RDONLY, 0));
     if (out >= 0) require_zero(posix_spawn_file_actions_adddup2(&actions_, out, STDOUT_FILENO));
     if (err >= 0) require_zero(posix_spawn_file_actions_adddup2(&actions_, err, STDERR_FILENO));
     require_zero(posix_spawn_file_actions_addclosefrom_np(&actions_, STDERR_FILENO + 1));
@@ -58,12 +59,14 @@ posix_spawnattr_t fresh_session() {
   sigset_t none;
   sigemptyset(&none);
   sigset_t all;
-  std::memset(&all, 0xff, sizeof all);  // sigfillset leaves out glibc's own two, which would stay ignored.
+  std::memset(&all, 0xff,
+              sizeof all);  // sigfillset leaves out glibc's own two, which would stay ignored.
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   posix_spawnattr_setsigmask(&attributes, &none);
   posix_spawnattr_setsigdefault(&attributes, &all);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
+  posix_spawnattr_setflags(&attributes,
+                           POSIX_SPAWN_SETSID | POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF);
   return attributes;
 }
 
@@ -90,10 +93,12 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
 
 /// What execve would say of the file itself: 0, or an errno.
 int execute_error(const std::string& path) {
-  struct stat facts {};
+  struct stat facts{};
   if (stat(path.c_str(), &facts) != 0) return errno;
   if (S_ISDIR(facts.st_mode)) return EISDIR;
-  return S_ISREG(facts.st_mode) && faccessat(AT_FDCWD, path.c_str(), X_OK, AT_EACCESS) == 0 ? 0 : EACCES;
+  return S_ISREG(facts.st_mode) && faccessat(AT_FDCWD, path.c_str(), X_OK, AT_EACCESS) == 0
+             ? 0
+             : EACCES;
 }
 
 /// The paths that posix_spawnp tries.
@@ -126,7 +131,9 @@ void require_interpreter(const std::string& name, const std::string& path) {
   const std::string interpreter{head.substr(0, head.find_first_of(" \t\n"))};
   if (const int error = execute_error(interpreter)) {
     const char* hint = interpreter.ends_with('\r') ? "; the script has Windows line endings" : "";
-    refuse(name, fmt::format("its interpreter \"{}\": {}{}", printable(interpreter), error_text(error), hint),
+    refuse(name,
+           fmt::format("its interpreter \"{}\": {}{}", printable(interpreter), error_text(error),
+                       hint),
            exit_cannot_execute);
   }
 }
@@ -156,7 +163,8 @@ void require_executable(const std::string& name) {
   if (worst != ENOENT) refuse(name, error_text(worst), exit_cannot_execute);
   if (name.find_first_of(" |;&<>") != std::string::npos) {
     refuse(name,
-           "command not found\nNo shell reads what follows --. For a shell command, use: -- sh -c '...'",
+           "command not found\nNo shell reads what follows --. For a shell command, use: -- sh -c "
+           "'...'",
            exit_not_found);
   }
   refuse(name, "command not found", exit_not_found);

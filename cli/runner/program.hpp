@@ -23,11 +23,12 @@ struct Program {
   int err = -1;
 };
 
-/// Starts a program as the leader of a new session, with default signal handling and no other descriptors.
-/// Throws std::system_error.
+/// Starts a program as the leader of a new session, with default signal handling and no other
+/// descriptors. Throws std::system_error.
 pid_t spawn(const Program& program);
 
-/// Throws Failure, with exit_not_found or exit_cannot_execute, if it is plain that spawn() would fail.
+/// Throws Failure, with exit_not_found or exit_cannot_execute, if it is plain that spawn() would
+/// fail.
 void require_executable(const std::string& name);
 
 }  // namespace cronx::cli

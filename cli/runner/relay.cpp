@@ -18,7 +18,8 @@ constexpr std::size_t read_size = std::size_t{16} << 10;
 constexpr std::size_t longest_held_line = std::size_t{64} << 10;
 /// With this much unwritten, pipes are read only when their process exits.
 constexpr std::size_t pausing_backlog = std::size_t{128} << 10;
-/// With this much, new pipes start full. Short runs would otherwise never block, each having a fresh pipe.
+/// With this much, new pipes start full. Short runs would otherwise never block, each having a
+/// fresh pipe.
 constexpr std::size_t blocking_backlog = std::size_t{2} << 20;
 
 int require(int result) {
@@ -26,11 +27,13 @@ int require(int result) {
   return result;
 }
 
-/// The usual limit of 1,024 allows only 500 jobs at once. It is raised no sooner than it must be, because
-/// jobs inherit it.
+/// The usual limit of 1,024 allows only 500 jobs at once. It is raised no sooner than it must be,
+/// because jobs inherit it.
 void make_room_above(int descriptor) {
   rlimit limit{};
-  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || static_cast<rlim_t>(descriptor) + 16 < limit.rlim_cur) return;
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0 ||
+      static_cast<rlim_t>(descriptor) + 16 < limit.rlim_cur)
+    return;
   limit.rlim_cur = std::min(limit.rlim_cur * 2, limit.rlim_max);
   setrlimit(RLIMIT_NOFILE, &limit);
 }
@@ -64,7 +67,8 @@ pollfd Relay::interest() const {
 }
 
 void Relay::attend() {
-  // One at a time: epoll sends a pipe that it has reported to the back of its list, so each gets a turn.
+  // One at a time: epoll sends a pipe that it has reported to the back of its list, so each gets a
+  // turn.
   epoll_event event{};
   for (int turn = 0; turn < 16 && outlet_.backlog() < pausing_backlog; ++turn) {
     if (epoll_wait(epoll_.get(), &event, 1, 0) != 1) break;
@@ -114,7 +118,8 @@ ssize_t Relay::read_some(Outlet::Writer id, Pipe& pipe) {
 
   const std::size_t whole_lines = text.rfind('\n') + 1;  // 0 if there is none.
   if (whole_lines > 0) {
-    outlet_.add_output(id, pipe.label, std::exchange(pipe.partial_line, {}).append(text, 0, whole_lines));
+    outlet_.add_output(id, pipe.label,
+                       std::exchange(pipe.partial_line, {}).append(text, 0, whole_lines));
   }
   pipe.partial_line += text.substr(whole_lines);
   if (pipe.partial_line.size() >= longest_held_line) {
@@ -124,7 +129,8 @@ ssize_t Relay::read_some(Outlet::Writer id, Pipe& pipe) {
 }
 
 void Relay::close(Outlet::Writer id) {
-  // Closing alone is not enough: a child that is still in exec holds a copy, and epoll would go on reporting.
+  // Closing alone is not enough: a child that is still in exec holds a copy, and epoll would go on
+  // reporting.
   if (const auto pipe = pipes_.extract(id))
     epoll_ctl(epoll_.get(), EPOLL_CTL_DEL, pipe.mapped().read_end.get(), nullptr);
 }

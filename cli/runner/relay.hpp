@@ -11,8 +11,8 @@
 
 namespace cronx::cli {
 
-/// Carries jobs' output from pipes to one Outlet, a line at a time. Memory stays bounded because reading
-/// stops while the outlet is behind, which blocks the jobs that write.
+/// Carries jobs' output from pipes to one Outlet, a line at a time. Memory stays bounded because
+/// reading stops while the outlet is behind, which blocks the jobs that write.
 class Relay {
 public:
   struct Inlet {

@@ -18,7 +18,8 @@ std::string exact_key(const RunnableJob& job) {
   return loose_key(job) + '\n' + job.line->expression + '\n' + job.zone.name();
 }
 
-/// Moves entries from `old` to the empty places in `matched` whose job has the same key. Twins pair in order.
+/// Moves entries from `old` to the empty places in `matched` whose job has the same key. Twins pair
+/// in order.
 void match(std::vector<std::optional<Roster::Entry>>& old, const std::vector<JobPointer>& jobs,
            std::vector<std::optional<Roster::Entry>>& matched, Key key) {
   std::multimap<std::string, std::size_t> places;
@@ -36,8 +37,8 @@ void match(std::vector<std::optional<Roster::Entry>>& old, const std::vector<Job
 }
 
 bool differs(const RunnableJob& a, const RunnableJob& b) {
-  return a.schedule != b.schedule || a.zone != b.zone || a.options != b.options || a.command != b.command ||
-         (b.options.lock && a.name != b.name);
+  return a.schedule != b.schedule || a.zone != b.zone || a.options != b.options ||
+         a.command != b.command || (b.options.lock && a.name != b.name);
 }
 
 }  // namespace
@@ -61,8 +62,8 @@ Roster::Changes Roster::replace(const std::vector<JobPointer>& jobs) {
   for (std::size_t i = 0; i < jobs.size(); ++i) {
     const JobPointer& job = jobs[i];
     const JobPointer before = matched[i] ? matched[i]->job : nullptr;
-    Entry& entry =
-        entries_.emplace_back(matched[i] ? *matched[i] : Entry{++last_id_, job, dispatcher_.now().second()});
+    Entry& entry = entries_.emplace_back(
+        matched[i] ? *matched[i] : Entry{++last_id_, job, dispatcher_.now().second()});
     if (before) {
       settle_pause(entry);
       entry.job = job;

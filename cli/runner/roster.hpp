@@ -35,12 +35,12 @@ public:
 
   const std::vector<Entry>& entries() const { return entries_; }
 
-  /// A job carries on from the old one that has its name; or, unnamed, its schedule and command; or else
-  /// just its command. So an edit does not let a job overlap with itself.
+  /// A job carries on from the old one that has its name; or, unnamed, its schedule and command; or
+  /// else just its command. So an edit does not let a job overlap with itself.
   Changes replace(const std::vector<JobPointer>& jobs);
 
-  /// Pauses all if any is active. Otherwise resumes all but those that the crontab switches off, or these too
-  /// if there are no others. Returns whether it paused.
+  /// Pauses all if any is active. Otherwise resumes all but those that the crontab switches off, or
+  /// these too if there are no others. Returns whether it paused.
   bool toggle_pause();
   /// Reports the paused times so far, as before an exit.
   void settle_pauses();

@@ -26,10 +26,11 @@ constexpr pollfd no_interest{-1, 0, 0};
 
 int Runner::run() {
   while (true) {
-    // A reload comes when nothing more is due and before time moves on. So every time up to now belongs to
-    // the old jobs and every later one to the new, and none is lost or run twice.
+    // A reload comes when nothing more is due and before time moves on. So every time up to now
+    // belongs to the old jobs and every later one to the new, and none is lost or run twice.
     while (!dispatch() && reload_wanted_) continue;
-    if (std::exchange(reload_wanted_, false) && dispatcher_.stage() == Stage::running && !wound_up_) reload();
+    if (std::exchange(reload_wanted_, false) && dispatcher_.stage() == Stage::running && !wound_up_)
+      reload();
     check_streams();
     if (done()) return exit_status();
     wait();
@@ -59,7 +60,8 @@ void Runner::wait() {
   dispatcher_.set_time(Moment::now());
   const SteadyTime now = dispatcher_.now().steady;
 
-  // Exits come first: a job that has ended is not to be stopped, waited for, or taken for an overlap.
+  // Exits come first: a job that has ended is not to be stopped, waited for, or taken for an
+  // overlap.
   if (std::ranges::count(signals, SIGCHLD) > 0) reap();
   for (const int signal : signals) answer(signal);
   auto happened = interests.begin();
@@ -101,7 +103,8 @@ void Runner::stop(std::string_view cause, int status) {
 }
 
 void Runner::reap() {
-  for (const Processes::Exit& exit : processes_.reap()) dispatcher_.exited(exit.firing, exit.status);
+  for (const Processes::Exit& exit : processes_.reap())
+    dispatcher_.exited(exit.firing, exit.status);
 }
 
 void Runner::take_store_replies() {
@@ -123,7 +126,8 @@ void Runner::check_streams() {
 bool Runner::done() {
   const Stage stage = dispatcher_.stage();
   // A claim that the store has yet to answer is not waited for once jobs are being stopped.
-  const bool over = stage >= Stage::stopping ? dispatcher_.running().empty() : dispatcher_.finished();
+  const bool over =
+      stage >= Stage::stopping ? dispatcher_.running().empty() : dispatcher_.finished();
   if (!over || (emptied_ && stage == Stage::running)) return false;
   if (!std::exchange(wound_up_, true)) wind_up();
 
@@ -138,7 +142,8 @@ bool Runner::done() {
   if (stage == Stage::running || (stage == Stage::draining && !settled)) return false;
 
   const SteadyTime now = dispatcher_.now().steady;
-  if (std::exchange(bytes_written_, written) != written || !patience_ends_) patience_ends_ = now + patience;
+  if (std::exchange(bytes_written_, written) != written || !patience_ends_)
+    patience_ends_ = now + patience;
   if (now < *patience_ends_) return false;
   if (backlog > 0)
     report_error("", fmt::format("{} of output were lost, because nothing read them",
@@ -153,13 +158,17 @@ void Runner::wind_up() {
   }
   roster_.settle_pauses();
   if (store_) store_->repeat_failed();
-  if (dispatcher_.stage() == Stage::running) log_.write({"done", Level::info, "", "no times are left"});
+  if (dispatcher_.stage() == Stage::running)
+    log_.write({"done", Level::info, "", "no times are left"});
 }
 
 int Runner::exit_status() {
   if (stop_status_) return *stop_status_;
-  if (dispatcher_.stage() >= Stage::stopping) return exit_after_signal(SIGTERM);  // The grace ran out.
-  const auto any_outlet = [this](auto test) { return std::ranges::any_of(streams_, test, &Stream::outlet); };
+  if (dispatcher_.stage() >= Stage::stopping)
+    return exit_after_signal(SIGTERM);  // The grace ran out.
+  const auto any_outlet = [this](auto test) {
+    return std::ranges::any_of(streams_, test, &Stream::outlet);
+  };
   if (any_outlet(&Outlet::closed) && !terminated_) return exit_after_signal(SIGPIPE);
   const int status = dispatcher_.stage() == Stage::running ? last_status_ : exit_done;
   return status == exit_done && any_outlet(&Outlet::has_failed) ? exit_bad_input : status;
@@ -177,7 +186,9 @@ void Runner::perform(const action::Start& start) {
   launch(start.firing, attempt_program(start.firing));
 }
 
-void Runner::perform(const action::StartHook& hook) { launch(hook.firing, hook_program(hook.firing)); }
+void Runner::perform(const action::StartHook& hook) {
+  launch(hook.firing, hook_program(hook.firing));
+}
 
 void Runner::perform(const action::Terminate& terminate) {
   log_.write(event_for(terminate));
@@ -202,7 +213,8 @@ void Runner::perform(const action::Skipped& skipped) {
 
 void Runner::perform(const action::Queued& queued) {
   log_.write(event_for(queued));
-  pass_over(queued.firing);  // It is claimed when its turn comes, and must not look forgotten until then.
+  pass_over(
+      queued.firing);  // It is claimed when its turn comes, and must not look forgotten until then.
 }
 
 void Runner::pass_over(const Firing& firing) {
@@ -228,7 +240,8 @@ void Runner::perform(const action::TimesMissed& missed) {
 void Runner::launch(const Firing& firing, const Program& program) {
   const RunnableJob& job = job_of(firing);
   const auto label = [&](const Style& style) {
-    return options_.raw ? "" : style.paint(Tone::dim, fmt::format("[{}]", printable(job.name))) + ' ';
+    return options_.raw ? ""
+                        : style.paint(Tone::dim, fmt::format("[{}]", printable(job.name))) + ' ';
   };
   std::optional<Processes::Labels> labels;
   if (job.crontab) labels = {label(options_.out_style), label(options_.log.style)};
@@ -237,7 +250,8 @@ void Runner::launch(const Firing& firing, const Program& program) {
   } catch (const std::system_error& error) {
     report_error(job.name, fmt::format("cannot run \"{}\": {}", printable(program.words.front()),
                                        error.code().message()));
-    dispatcher_.exited(firing.id, error.code().value() == ENOENT ? exit_not_found : exit_cannot_execute);
+    dispatcher_.exited(firing.id,
+                       error.code().value() == ENOENT ? exit_not_found : exit_cannot_execute);
   }
 }
 

@@ -97,7 +97,8 @@ private:
   bool wound_up_ = false;
   int last_status_ = 0;
   std::optional<int> stop_status_;
-  /// When to stop waiting for a reader or a store that takes nothing, and how much had been written by then.
+  /// When to stop waiting for a reader or a store that takes nothing, and how much had been written
+  /// by then.
   std::optional<SteadyTime> patience_ends_;
   std::uint64_t bytes_written_ = 0;
 };

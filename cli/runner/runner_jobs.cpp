@@ -30,13 +30,15 @@ std::optional<FileWatch> watch_for(const JobSource& source, const RunnerOptions&
 
 std::string why_nothing_runs(const JobSource& source, const std::vector<JobPointer>& jobs) {
   if (source.path()) {
-    return fmt::format("{} has no {}", *source.path() == "-" ? "standard input" : printable(*source.path()),
+    return fmt::format("{} has no {}",
+                       *source.path() == "-" ? "standard input" : printable(*source.path()),
                        jobs.empty() ? "jobs" : "job with any times left");
   }
   const RunnableJob& job = *jobs.front();
   const auto until = job.options.until;
   return fmt::format("the schedule has no times left{} ({})",
-                     until ? " up to " + format_time(*until, job.shown_zone) : "", explain(job.schedule));
+                     until ? " up to " + format_time(*until, job.shown_zone) : "",
+                     explain(job.schedule));
 }
 
 }  // namespace
@@ -47,8 +49,8 @@ Runner::Runner(const JobSource& source, RunnerOptions options)
       watch_(watch_for(source, options_)),
       loaded_(source.load()),
       dispatcher_(Moment::now(), std::random_device{}()),
-      roster_(dispatcher_,
-              [this](const RunnableJob& job, auto time) { store_->pass_over(job, time, Passed::paused); }),
+      roster_(dispatcher_, [this](const RunnableJob& job,
+                                  auto time) { store_->pass_over(job, time, Passed::paused); }),
       log_(streams_.err().outlet, options_.log, loaded_.zone),
       processes_(streams_) {
   begin();
@@ -60,26 +62,28 @@ void Runner::begin() {
   if (any_locked(loaded.jobs)) store_.emplace(options_.store);
   for (const Roster::Entry& entry : roster_.entries()) {
     const RunnableJob& job = *entry.job;
-    const auto missed =
-        job.options.lock ? store_->register_at_start(job, dispatcher_.now().second()) : std::nullopt;
+    const auto missed = job.options.lock
+                            ? store_->register_at_start(job, dispatcher_.now().second())
+                            : std::nullopt;
     if (missed && job.options.catch_up) dispatcher_.catch_up(entry.id, *missed);
     dispatcher_.start_up(entry.id);
   }
-  if (dispatcher_.finished()) throw Failure{why_nothing_runs(source_, loaded.jobs), exit_answer_is_no};
+  if (dispatcher_.finished())
+    throw Failure{why_nothing_runs(source_, loaded.jobs), exit_answer_is_no};
 
   // Only now, so that Ctrl-C can still end a wait for input or for the store.
   waiter_.emplace();
   introduce(roster_.entries(), loaded.notes, Log::Loss::never);
 }
 
-void Runner::introduce(const std::vector<Roster::Entry>& entries, const std::vector<std::string>& notes,
-                       Log::Loss loss) {
+void Runner::introduce(const std::vector<Roster::Entry>& entries,
+                       const std::vector<std::string>& notes, Log::Loss loss) {
   for (const std::string& note : notes) {
     if (notes_told_.insert(note).second) log_.write({"note", Level::warning, "", note}, loss);
   }
   for (const Roster::Entry& entry : entries) {
-    log_.write(schedule_event(*entry.job, dispatcher_.next_time(entry.id), dispatcher_.is_paused(entry.id),
-                              dispatcher_.now().second()),
+    log_.write(schedule_event(*entry.job, dispatcher_.next_time(entry.id),
+                              dispatcher_.is_paused(entry.id), dispatcher_.now().second()),
                loss);
   }
 }
@@ -98,8 +102,8 @@ void Runner::reload() {
     loaded = source_.load();
     if (!store_ && any_locked(loaded.jobs)) store_.emplace(options_.store);
   } catch (const std::runtime_error& error) {
-    return report_error(
-        "", fmt::format("{} was not reloaded, and the old jobs stay in force: {}", path, error.what()));
+    return report_error("", fmt::format("{} was not reloaded, and the old jobs stay in force: {}",
+                                        path, error.what()));
   }
 
   const bool had_times = emptied_ || dispatcher_.next_wake();
@@ -113,8 +117,8 @@ void Runner::reload() {
               Level::info,
               "",
               fmt::format("{} has {}: {} added, {} changed, {} removed{}", path,
-                          counted(std::ssize(loaded.jobs), "job"), changes.added, changed, changes.removed,
-                          emptied_ ? "; waiting for the next reload" : ""),
+                          counted(std::ssize(loaded.jobs), "job"), changes.added, changed,
+                          changes.removed, emptied_ ? "; waiting for the next reload" : ""),
               {{"jobs", std::int64_t{std::ssize(loaded.jobs)}},
                {"added", changes.added},
                {"changed", changed},

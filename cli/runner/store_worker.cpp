@@ -18,7 +18,8 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-/// A call that fails more slowly than this was waiting for a silent store, and so would those behind it.
+/// A call that fails more slowly than this was waiting for a silent store, and so would those
+/// behind it.
 constexpr std::chrono::milliseconds slow_failure{500};
 
 ClaimAnswer answer_for(Claim claim) {
@@ -49,19 +50,23 @@ struct StoreWorker::Request {
   bool has_failed = false;
 };
 
-/// What the two threads share, and what the worker keeps. The worker co-owns it, so it can be left behind.
+/// What the two threads share, and what the worker keeps. The worker co-owns it, so it can be left
+/// behind.
 class StoreWorker::Desk {
 public:
   explicit Desk(const std::optional<std::string>& location)
-      : store(location), doorbell(checked(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "wait for the store")) {}
+      : store(location),
+        doorbell(checked(eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK), "wait for the store")) {}
 
   void work() {
     std::unique_lock lock{mutex};
     while (!closing) {
-      if (std::exchange(repeat_now, false) || (next_round_ && *next_round_ <= Clock::now())) begin_round();
+      if (std::exchange(repeat_now, false) || (next_round_ && *next_round_ <= Clock::now()))
+        begin_round();
       if (requests.empty()) {
         set_idle();
-        next_round_ ? static_cast<void>(changed.wait_until(lock, *next_round_)) : changed.wait(lock);
+        next_round_ ? static_cast<void>(changed.wait_until(lock, *next_round_))
+                    : changed.wait(lock);
         continue;
       }
       Request request = std::move(requests.front());
@@ -112,7 +117,8 @@ private:
     }
     for (const auto& [firing, bid] : bids_) {
       if (!bid.held) continue;
-      requests.push_front({.kind = Request::Kind::renew, .job = bid.job, .firing = firing, .submitted = now});
+      requests.push_front(
+          {.kind = Request::Kind::renew, .job = bid.job, .firing = firing, .submitted = now});
     }
   }
 
@@ -131,7 +137,8 @@ private:
       }
       note_failure(request, error.what(), reply);
     }
-    const bool holding = std::ranges::any_of(bids_, [](const auto& bid) { return bid.second.held; });
+    const bool holding =
+        std::ranges::any_of(bids_, [](const auto& bid) { return bid.second.held; });
     if (!holding && unfinished_.empty()) {
       next_round_.reset();
     } else if (!next_round_) {
@@ -169,7 +176,9 @@ private:
       case Request::Kind::release:
         if (bid != bids_.end()) store.release(request.job, bids_.extract(bid).mapped().run);
         break;
-      case Request::Kind::pass_over: store.pass_over(request.job, *request.time, request.passed); break;
+      case Request::Kind::pass_over:
+        store.pass_over(request.job, *request.time, request.passed);
+        break;
     }
     return std::nullopt;
   }
@@ -195,16 +204,21 @@ private:
     switch (request.kind) {
       case Request::Kind::claim:
         reply.answer = ClaimAnswer::failed;
-        return tell_once(bids_.at(request.firing).has_failed, "cannot claim a run, and will keep trying");
+        return tell_once(bids_.at(request.firing).has_failed,
+                         "cannot claim a run, and will keep trying");
       case Request::Kind::renew:
-        return tell_once(bids_.at(request.firing).has_failed, "cannot renew its hold, but the run goes on");
+        return tell_once(bids_.at(request.firing).has_failed,
+                         "cannot renew its hold, but the run goes on");
       case Request::Kind::register_job:
       case Request::Kind::finish:
-        tell_once(request.has_failed, request.kind == Request::Kind::finish ? "cannot record its result yet"
-                                                                            : "cannot register it yet");
+        tell_once(request.has_failed, request.kind == Request::Kind::finish
+                                          ? "cannot record its result yet"
+                                          : "cannot register it yet");
         unfinished_.emplace(request.job, request);
         return;
-      case Request::Kind::release: bids_.erase(request.firing); return;  // Its hold, if any, ends by itself.
+      case Request::Kind::release:
+        bids_.erase(request.firing);
+        return;  // Its hold, if any, ends by itself.
       case Request::Kind::pass_over: return;
     }
   }
@@ -230,8 +244,8 @@ StoreWorker::~StoreWorker() {
   busy ? thread_.detach() : thread_.join();
 }
 
-std::optional<std::chrono::sys_seconds> StoreWorker::register_at_start(const RunnableJob& job,
-                                                                       std::chrono::sys_seconds now) {
+std::optional<std::chrono::sys_seconds> StoreWorker::register_at_start(
+    const RunnableJob& job, std::chrono::sys_seconds now) {
   return desk_->store.register_job(job.name, job.definition, now);
 }
 

@@ -16,8 +16,9 @@
 
 namespace cronx::cli {
 
-/// Makes the runner's calls to the store, in order, on a thread of its own, so that a store that is slow or
-/// away holds up no signal and no unlocked job. It renews holds and repeats failed records by itself.
+/// Makes the runner's calls to the store, in order, on a thread of its own, so that a store that is
+/// slow or away holds up no signal and no unlocked job. It renews holds and repeats failed records
+/// by itself.
 class StoreWorker {
 public:
   /// The answer to a claim, a problem to log, or both.
@@ -36,7 +37,8 @@ public:
   /// Does not wait for a call that is under way.
   ~StoreWorker();
 
-  /// Only before any call below. It blocks, returns the time that the job missed, and throws StoreError.
+  /// Only before any call below. It blocks, returns the time that the job missed, and throws
+  /// StoreError.
   std::optional<std::chrono::sys_seconds> register_at_start(const RunnableJob& job,
                                                             std::chrono::sys_seconds now);
 
@@ -51,7 +53,8 @@ public:
 
   pollfd interest() const;
   std::vector<Reply> take_replies();
-  /// Whether every call has been tried and every reply taken. If not, interest() fires when that may be so.
+  /// Whether every call has been tried and every reply taken. If not, interest() fires when that
+  /// may be so.
   bool idle() const;
 
 private:

@@ -17,7 +17,8 @@ struct Stream {
   Relay relay;
 };
 
-/// Standard output and error. When they lead to one place they are one Stream, so that lines stay whole.
+/// Standard output and error. When they lead to one place they are one Stream, so that lines stay
+/// whole.
 class Streams {
 public:
   Streams() {

@@ -23,16 +23,19 @@ Descriptor collect_signals() {
     sigaddset(&answered, number);
   }
   pthread_sigmask(SIG_SETMASK, &answered, nullptr);
-  std::signal(SIGCHLD, SIG_DFL);  // If the parent left it ignored, the kernel would discard jobs' statuses.
+  std::signal(SIGCHLD,
+              SIG_DFL);  // If the parent left it ignored, the kernel would discard jobs' statuses.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
-  return Descriptor{checked(signalfd(-1, &answered, SFD_CLOEXEC | SFD_NONBLOCK), "wait for signals")};
+  return Descriptor{
+      checked(signalfd(-1, &answered, SFD_CLOEXEC | SFD_NONBLOCK), "wait for signals")};
 }
 
 timespec time_until(SteadyTime deadline) {
   // Long waits are cut to a length that nanoseconds can hold.
   const auto now = std::chrono::steady_clock::now();
-  const SteadyTime horizon = std::chrono::floor<std::chrono::milliseconds>(now) + std::chrono::years{1};
+  const SteadyTime horizon =
+      std::chrono::floor<std::chrono::milliseconds>(now) + std::chrono::years{1};
   const std::chrono::nanoseconds left =
       std::max<std::chrono::nanoseconds>(std::min(deadline, horizon) - now, 0ns);
   return {left / 1s, (left % 1s).count()};
@@ -48,7 +51,8 @@ void fill_standard_descriptors() {
 
 Waiter::Waiter()
     : signals_(collect_signals()),
-      timer_(checked(timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK), "create a timer")) {}
+      timer_(
+          checked(timerfd_create(CLOCK_REALTIME, TFD_CLOEXEC | TFD_NONBLOCK), "create a timer")) {}
 
 bool Waiter::set_timer(std::chrono::sys_seconds wake) {
   if (std::exchange(timer_set_to_, wake) == wake) return true;
@@ -60,7 +64,8 @@ bool Waiter::set_timer(std::chrono::sys_seconds wake) {
   return true;
 }
 
-std::vector<int> Waiter::wait(std::vector<pollfd>& interests, std::optional<std::chrono::sys_seconds> wake,
+std::vector<int> Waiter::wait(std::vector<pollfd>& interests,
+                              std::optional<std::chrono::sys_seconds> wake,
                               std::optional<SteadyTime> deadline) {
   if (!set_timer(wake.value_or(latest_time))) deadline = SteadyTime{};
   const timespec timeout = time_until(deadline.value_or(SteadyTime{}));
@@ -82,7 +87,8 @@ std::vector<int> Waiter::wait(std::vector<pollfd>& interests, std::optional<std:
 std::vector<int> Waiter::read_signals() {
   std::vector<int> numbers;
   signalfd_siginfo info{};
-  while (::read(signals_.get(), &info, sizeof info) > 0) numbers.push_back(static_cast<int>(info.ssi_signo));
+  while (::read(signals_.get(), &info, sizeof info) > 0)
+    numbers.push_back(static_cast<int>(info.ssi_signo));
   return numbers;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
-// A place that keeps records and has a clock. It knows nothing of what they mean: the rules are in rules.hpp.
+// A place that keeps records and has a clock. It knows nothing of what they mean: the rules are in
+// rules.hpp.
 
 #include <chrono>
 #include <cstddef>
@@ -36,8 +37,8 @@ public:
   virtual ~Backend() = default;
 
   virtual std::string description() const = 0;
-  /// Replaces a record by what `change` makes of it, atomically. `change` may be called several times, and
-  /// with content that is out of date. The last call is the one that counted.
+  /// Replaces a record by what `change` makes of it, atomically. `change` may be called several
+  /// times, and with content that is out of date. The last call is the one that counted.
   virtual void update(const std::string& key, const Change& change) = 0;
   /// These two write nothing.
   virtual Snapshot read(const std::string& key) = 0;
@@ -62,7 +63,8 @@ struct RedisAddress {
   bool operator==(const RedisAddress&) const = default;
 };
 
-/// Nothing if `location` is a directory. Throws StoreError, which quotes no part of it, if it is neither.
+/// Nothing if `location` is a directory. Throws StoreError, which quotes no part of it, if it is
+/// neither.
 std::optional<RedisAddress> redis_address(std::string_view location);
 /// The URL without its user and password.
 std::string public_url(const RedisAddress& address);

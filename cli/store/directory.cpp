@@ -1,9 +1,11 @@
-// The directory store. Each job has a folder, whose file `record` is only ever replaced by a rename.
+// The directory store. Each job has a folder, whose file `record` is only ever replaced by a
+// rename.
 //
-// No lock can make that atomic: a frozen holder must be passed by, and may wake at any moment. So a writer
-// makes a draft, deletes everyone else's, checks that the record is still the one it read, and renames its
-// draft. Of two writers that overlap, at least one finds the other's draft, and either deletes it, so that
-// the rename fails, or is too late to, and then sees the new record. The lock only saves them from trying.
+// No lock can make that atomic: a frozen holder must be passed by, and may wake at any moment. So a
+// writer makes a draft, deletes everyone else's, checks that the record is still the one it read,
+// and renames its draft. Of two writers that overlap, at least one finds the other's draft, and
+// either deletes it, so that the rename fails, or is too late to, and then sees the new record. The
+// lock only saves them from trying.
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -49,7 +51,8 @@ path default_directory() {
   if (state != nullptr && *state == '/') return path{state} / "cronx";
   const char* const home = std::getenv("HOME");
   if (home != nullptr && *home == '/') return path{home} / ".local/state/cronx";
-  throw StoreError{"there is no default store without HOME or XDG_STATE_HOME; name one with --store"};
+  throw StoreError{
+      "there is no default store without HOME or XDG_STATE_HOME; name one with --store"};
 }
 
 /// Makes a change to a folder's entries survive a loss of power.
@@ -76,7 +79,8 @@ std::vector<std::string> names_in(const path& folder) {
   if (!listing && errno == ENOENT) return {};
   if (!listing) fail("read", folder);
   std::vector<std::string> names;
-  for (errno = 0; const dirent* entry = readdir(listing.get()); errno = 0) names.emplace_back(entry->d_name);
+  for (errno = 0; const dirent* entry = readdir(listing.get()); errno = 0)
+    names.emplace_back(entry->d_name);
   if (errno != 0) fail("read", folder);
   return names;
 }
@@ -97,10 +101,10 @@ Backend::Content content_of(const path& file) {
   return content;
 }
 
-/// The clock that dates files, which is the same for all who share them, whatever a process's own may say.
-/// Truncating dates the file, and needs no room on the disk.
+/// The clock that dates files, which is the same for all who share them, whatever a process's own
+/// may say. Truncating dates the file, and needs no room on the disk.
 StoreTime stamp(const Descriptor& descriptor, const path& file) {
-  struct statx facts {};
+  struct statx facts{};
   if (ftruncate(descriptor.get(), 0) != 0 ||
       statx(descriptor.get(), "", AT_EMPTY_PATH, STATX_MTIME, &facts) != 0) {
     fail("write", file);
@@ -139,7 +143,7 @@ private:
   }
 
   bool is_current() const {
-    struct stat facts {};
+    struct stat facts{};
     return fstat(lock_.get(), &facts) != 0 || facts.st_nlink > 0;
   }
 
@@ -150,7 +154,8 @@ private:
 /// The next content of a record, on disk under a name of its own.
 class Draft {
 public:
-  explicit Draft(const path& folder) : file_(folder / fmt::format("{}{:016x}", draft_prefix, random_id())) {
+  explicit Draft(const path& folder)
+      : file_(folder / fmt::format("{}{:016x}", draft_prefix, random_id())) {
     descriptor_ = Descriptor{open(file_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
     if (!descriptor_) fail("create", file_);
   }
@@ -211,13 +216,16 @@ public:
   std::vector<std::string> keys() override {
     std::vector<std::string> found;
     for (const std::string& name : names_in(root_)) {
-      if (name.ends_with(folder_suffix)) found.push_back(name.substr(0, name.size() - folder_suffix.size()));
+      if (name.ends_with(folder_suffix))
+        found.push_back(name.substr(0, name.size() - folder_suffix.size()));
     }
     return found;
   }
 
 private:
-  path folder_of(const std::string& key) const { return root_ / (key + std::string{folder_suffix}); }
+  path folder_of(const std::string& key) const {
+    return root_ / (key + std::string{folder_suffix});
+  }
 
   static bool try_update(const path& folder, const Change& change) {
     const path record = folder / "record";

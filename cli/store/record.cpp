@@ -33,7 +33,9 @@ void append_percent_encoded(std::string& out, std::string_view text) {
   }
 }
 
-[[noreturn]] void damaged(std::string_view why) { throw BadRecord{fmt::format("is damaged: {}", why)}; }
+[[noreturn]] void damaged(std::string_view why) {
+  throw BadRecord{fmt::format("is damaged: {}", why)};
+}
 
 class Writer {
 public:
@@ -132,12 +134,16 @@ private:
     choice = static_cast<Choice>(found - names.begin());
   }
 
-  // Times are bounded so that no sum of them overflows. Their signs are not, so that nothing a runner with a
-  // strange clock writes can make the record unreadable.
+  // Times are bounded so that no sum of them overflows. Their signs are not, so that nothing a
+  // runner with a strange clock writes can make the record unreadable.
   static constexpr std::int64_t most_seconds = 2 * latest_time.time_since_epoch().count();
-  std::chrono::seconds seconds() { return std::chrono::seconds{number(-most_seconds, most_seconds)}; }
+  std::chrono::seconds seconds() {
+    return std::chrono::seconds{number(-most_seconds, most_seconds)};
+  }
 
-  void read(milliseconds& span) { span = milliseconds{number(-most_seconds * 1000, most_seconds * 1000)}; }
+  void read(milliseconds& span) {
+    span = milliseconds{number(-most_seconds * 1000, most_seconds * 1000)};
+  }
   void read(sys_seconds& time) { time = sys_seconds{seconds()}; }
   void read(Dialect& dialect) { choose(dialect, dialect_names); }
   void read(DstGap& gap) { choose(gap, gap_names); }
@@ -197,7 +203,8 @@ template <class Stream, class AnyRecord>
 void exchange_head(Stream& stream, AnyRecord& record) {
   auto& job = record.job;
   stream.line("name", record.name);
-  stream.line("schedule", job.expression, job.dialect, job.seed, job.dst_gap, job.dst_repeat, job.zone);
+  stream.line("schedule", job.expression, job.dialect, job.seed, job.dst_gap, job.dst_repeat,
+              job.zone);
   stream.line("jitter", job.jitter);
   stream.line("until", job.until);
   stream.line("since", record.since);
@@ -208,7 +215,9 @@ void exchange_head(Stream& stream, AnyRecord& record) {
   stream.line("paused", record.paused);
 }
 
-std::string seal_for(std::string_view lines) { return fmt::format("check {:016x}\n", stable_hash(lines)); }
+std::string seal_for(std::string_view lines) {
+  return fmt::format("check {:016x}\n", stable_hash(lines));
+}
 
 /// What lies between the version and the checksum.
 std::string_view checked_lines(std::string_view text) {
@@ -219,11 +228,12 @@ std::string_view checked_lines(std::string_view text) {
       has_magic ? whole_number(text.substr(magic.size(), first_end - magic.size())) : std::nullopt;
   if (!version) damaged("it does not begin with a format version");
   if (*version != record_version) {
-    throw BadRecord{
-        fmt::format("has format version {}, and this cronx knows only version {}", *version, record_version)};
+    throw BadRecord{fmt::format("has format version {}, and this cronx knows only version {}",
+                                *version, record_version)};
   }
   const std::string_view lines = text.substr(0, text.rfind('\n', text.size() - 2) + 1);
-  if (lines.empty() || text.substr(lines.size()) != seal_for(lines)) damaged("its checksum is wrong");
+  if (lines.empty() || text.substr(lines.size()) != seal_for(lines))
+    damaged("its checksum is wrong");
   return lines.substr(first_end + 1);
 }
 

@@ -59,7 +59,8 @@ Record decode_record(std::string_view text);
 /// Adds the last line, a checksum. With this a fuzzer reaches what lies behind that check.
 std::string sealed(std::string lines);
 
-/// What a job's record is filed under: a short word that is safe as a file's name, whatever `name` holds.
+/// What a job's record is filed under: a short word that is safe as a file's name, whatever `name`
+/// holds.
 std::string key_for(std::string_view name);
 
 /// Nothing if a `%` lacks its two hexadecimal digits.

@@ -1,4 +1,5 @@
-// A URL with a slip in it may have its password anywhere, so no message here quotes any part of one.
+// A URL with a slip in it may have its password anywhere, so no message here quotes any part of
+// one.
 
 #include <fmt/format.h>
 
@@ -17,15 +18,16 @@ namespace {
 constexpr std::size_t none = std::string_view::npos;
 
 [[noreturn]] void refuse(std::string_view why) {
-  throw StoreError{
-      fmt::format("the store's URL {}\n"
-                  "use redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], the same with rediss://,\n"
-                  "unix://[USER:PASSWORD@]/PATH[?db=DATABASE], or a directory (./a:b if it has a colon)",
-                  why)};
+  throw StoreError{fmt::format(
+      "the store's URL {}\n"
+      "use redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], the same with rediss://,\n"
+      "unix://[USER:PASSWORD@]/PATH[?db=DATABASE], or a directory (./a:b if it has a colon)",
+      why)};
 }
 
 /// Removes from `text`, and returns, what follows the first `separator`.
-std::optional<std::string_view> cut_after(std::string_view& text, char separator, std::size_t from = 0) {
+std::optional<std::string_view> cut_after(std::string_view& text, char separator,
+                                          std::size_t from = 0) {
   const std::size_t at = text.find(separator, from);
   if (at == none) return std::nullopt;
   const std::string_view tail = text.substr(at + 1);
@@ -76,7 +78,8 @@ void read_host(std::string_view text, RedisAddress& address) {
   }
   if (bracketed && text.ends_with(']')) text = text.substr(1, text.size() - 2);
   const auto fits = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) != 0 || std::string_view{".-_:"}.find(c) != none;
+    return std::isalnum(static_cast<unsigned char>(c)) != 0 ||
+           std::string_view{".-_:"}.find(c) != none;
   };
   if (text.empty() || !std::ranges::all_of(text, fits)) refuse("has no valid host");
   address.host = text;
@@ -85,7 +88,8 @@ void read_host(std::string_view text, RedisAddress& address) {
 }  // namespace
 
 std::optional<RedisAddress> redis_address(std::string_view location) {
-  // Taken as a directory, `cache:6379` or `redis//cache` would quietly give each machine a store of its own.
+  // Taken as a directory, `cache:6379` or `redis//cache` would quietly give each machine a store of
+  // its own.
   const std::size_t colon = location.find(':');
   const std::size_t slash = location.find('/');
   const bool mistyped =
@@ -94,7 +98,8 @@ std::optional<RedisAddress> redis_address(std::string_view location) {
 
   std::string scheme{location.substr(0, location.find("://"))};
   for (char& c : scheme) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
-  if (scheme.size() == location.size() || (scheme != "redis" && scheme != "rediss" && scheme != "unix")) {
+  if (scheme.size() == location.size() ||
+      (scheme != "redis" && scheme != "rediss" && scheme != "unix")) {
     refuse("does not begin with redis://, rediss:// or unix://");
   }
 
@@ -114,8 +119,10 @@ std::string public_url(const RedisAddress& address) {
     return address.database == 0 ? std::string{} : fmt::format("{}{}", before, address.database);
   };
   if (!address.socket.empty()) return fmt::format("unix://{}{}", address.socket, database("?db="));
-  const std::string host = address.host.find(':') == none ? address.host : fmt::format("[{}]", address.host);
-  return fmt::format("{}://{}:{}{}", address.tls ? "rediss" : "redis", host, address.port, database("/"));
+  const std::string host =
+      address.host.find(':') == none ? address.host : fmt::format("[{}]", address.host);
+  return fmt::format("{}://{}:{}{}", address.tls ? "rediss" : "redis", host, address.port,
+                     database("/"));
 }
 
 }  // namespace cronx::cli

@@ -10,12 +10,13 @@ namespace {
 using namespace std::chrono_literals;
 using std::chrono::sys_seconds;
 
-/// A time is overdue when it has waited this long, and runners' clocks are expected to agree this well.
+/// A time is overdue when it has waited this long, and runners' clocks are expected to agree this
+/// well.
 constexpr auto lateness_allowed = 60s;
 
-/// A claim this far ahead of the store's clock comes from a wrong clock. It binds only runners that are also
-/// well ahead, or the others would fall silent when they reached its times. The two limits lie hours apart,
-/// so that runners near either one still exclude each other.
+/// A claim this far ahead of the store's clock comes from a wrong clock. It binds only runners that
+/// are also well ahead, or the others would fall silent when they reached its times. The two limits
+/// lie hours apart, so that runners near either one still exclude each other.
 constexpr auto far_ahead = 3h;
 constexpr auto well_ahead = 1h;
 
@@ -63,8 +64,8 @@ bool is_dealt_with(const Record& record, sys_seconds time, sys_seconds now, Stor
          record.skipped.intersects(span);
 }
 
-/// The job exists at `now`. This undoes a start that a fast clock put in the future, and lets no slow clock
-/// move it into the past.
+/// The job exists at `now`. This undoes a start that a fast clock put in the future, and lets no
+/// slow clock move it into the past.
 void note_existence(Record& record, sys_seconds now, StoreTime store_now) {
   record.since = std::min(record.since, std::max(now, in_seconds(store_now)));
 }
@@ -142,7 +143,8 @@ void define(Record& record, const JobDefinition& job, sys_seconds now, StoreTime
 
 std::optional<sys_seconds> missed_time(const Record& record, sys_seconds now, StoreTime store_now) {
   const auto time = Times{record.job}.latest(now);
-  if (!time || record.paused == time || is_dealt_with(record, *time, now, store_now)) return std::nullopt;
+  if (!time || record.paused == time || is_dealt_with(record, *time, now, store_now))
+    return std::nullopt;
   return time;
 }
 
@@ -152,7 +154,8 @@ Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime stor
     if (own->result) return Claim::taken;
   } else if (time) {
     if (has_claim_in(record, {*time, *time}, run.started, store_now)) return Claim::taken;
-    if (options.catching_up && is_dealt_with(record, *time, run.started, store_now)) return Claim::taken;
+    if (options.catching_up && is_dealt_with(record, *time, run.started, store_now))
+      return Claim::taken;
   }
 
   const Claim outcome = options.exclusive ? contest(record, run, store_now) : Claim::won;
@@ -188,7 +191,8 @@ void finish(Record& record, const Run& run, RunResult result, StoreTime store_no
 }
 
 void release(Record& record, const Run& run) {
-  std::erase_if(record.runs, [&](const RunEntry& entry) { return entry.run.id == run.id && !entry.result; });
+  std::erase_if(record.runs,
+                [&](const RunEntry& entry) { return entry.run.id == run.id && !entry.result; });
 }
 
 void pass_over(Record& record, sys_seconds time, Passed reason, StoreTime store_now) {
@@ -209,8 +213,8 @@ JobReport report(const Record& record, sys_seconds now, StoreTime store_now) {
     job.description = explain(times.schedule);
     job.zone = times.zone;
     job.next = times.next(now);
-    const auto due =
-        times.latest(now - lateness_allowed - std::chrono::ceil<std::chrono::seconds>(record.job.jitter));
+    const auto due = times.latest(now - lateness_allowed -
+                                  std::chrono::ceil<std::chrono::seconds>(record.job.jitter));
     if (due && !is_dealt_with(record, *due, now, store_now)) job.overdue = due;
   } catch (const ParseError& error) {
     job.problem = std::string{"its times cannot be worked out here: "} + error.what();

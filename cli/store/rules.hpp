@@ -1,8 +1,8 @@
 #pragma once
 
-// What claims, holds and results do to a record: the same for every store, and blind to all but the record.
-// Each change can be applied again with no further effect, which makes it safe to repeat after a lost reply.
-// `store_now` is the store's clock, and `now` a runner's.
+// What claims, holds and results do to a record: the same for every store, and blind to all but the
+// record. Each change can be applied again with no further effect, which makes it safe to repeat
+// after a lost reply. `store_now` is the store's clock, and `now` a runner's.
 
 #include <chrono>
 #include <optional>
@@ -11,9 +11,11 @@
 
 namespace cronx::cli::rules {
 
-void define(Record& record, const JobDefinition& job, std::chrono::sys_seconds now, StoreTime store_now);
+void define(Record& record, const JobDefinition& job, std::chrono::sys_seconds now,
+            StoreTime store_now);
 /// The job's latest time up to `now`, if no runner was there for it.
-std::optional<std::chrono::sys_seconds> missed_time(const Record& record, std::chrono::sys_seconds now,
+std::optional<std::chrono::sys_seconds> missed_time(const Record& record,
+                                                    std::chrono::sys_seconds now,
                                                     StoreTime store_now);
 
 Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime store_now);

@@ -87,7 +87,8 @@ public:
   }
 
   /// `name` is for a record that cannot tell its own.
-  std::optional<JobReport> report(const std::string& key, const std::string& name, sys_seconds now) {
+  std::optional<JobReport> report(const std::string& key, const std::string& name,
+                                  sys_seconds now) {
     const Backend::Snapshot snapshot = naming_store([&] { return backend_->read(key); });
     if (!snapshot.content) return std::nullopt;
     try {
@@ -115,8 +116,9 @@ private:
     }
   }
 
-  /// A record that has vanished, as when Redis restarts with no persistence, is put back as it was last seen.
-  /// Runs that were going then may have ended since; those that have not will be renewed.
+  /// A record that has vanished, as when Redis restarts with no persistence, is put back as it was
+  /// last seen. Runs that were going then may have ended since; those that have not will be
+  /// renewed.
   static Record restored(Record record) {
     std::erase_if(record.runs, [](const RunEntry& entry) { return !entry.result; });
     return record;
@@ -128,10 +130,12 @@ private:
         const auto [content, now] = backend_->read(key);
         if (!content || !rules::is_abandoned(decode_record(*content), now)) continue;
         backend_->update(key, [](const Content& current, StoreTime store_now) {
-          return current && rules::is_abandoned(decode_record(*current), store_now) ? Content{} : current;
+          return current && rules::is_abandoned(decode_record(*current), store_now) ? Content{}
+                                                                                    : current;
         });
       } catch (const BadRecord&) {
-        continue;  // It is reported to its own runners and by `status`, and must not stop other jobs.
+        continue;  // It is reported to its own runners and by `status`, and must not stop other
+                   // jobs.
       } catch (const StoreError&) {
         return;  // If the fault is not that record's alone, the caller is about to meet it.
       }
@@ -162,7 +166,8 @@ Run new_run(std::optional<sys_seconds> scheduled, sys_seconds now) {
 }
 
 Store::Store(const std::optional<std::string>& location) : Store(open_backend(location)) {}
-Store::Store(std::unique_ptr<Backend> backend) : records_(std::make_unique<Records>(std::move(backend))) {}
+Store::Store(std::unique_ptr<Backend> backend)
+    : records_(std::make_unique<Records>(std::move(backend))) {}
 Store::~Store() = default;
 
 std::string Store::description() const { return records_->description(); }
@@ -180,8 +185,9 @@ std::optional<sys_seconds> Store::register_job(const std::string& name, const Jo
 
 Claim Store::claim(const std::string& name, const Run& run, ClaimOptions options) {
   Claim outcome = Claim::taken;
-  records_->edit(name,
-                 [&](Record& record, StoreTime now) { outcome = rules::claim(record, run, options, now); });
+  records_->edit(name, [&](Record& record, StoreTime now) {
+    outcome = rules::claim(record, run, options, now);
+  });
   return outcome;
 }
 
@@ -190,7 +196,8 @@ void Store::renew(const std::string& name, const Run& run) {
 }
 
 void Store::finish(const std::string& name, const Run& run, RunResult result) {
-  records_->edit(name, [&](Record& record, StoreTime now) { rules::finish(record, run, result, now); });
+  records_->edit(name,
+                 [&](Record& record, StoreTime now) { rules::finish(record, run, result, now); });
 }
 
 void Store::release(const std::string& name, const Run& run) {
@@ -198,7 +205,8 @@ void Store::release(const std::string& name, const Run& run) {
 }
 
 void Store::pass_over(const std::string& name, sys_seconds time, Passed reason) {
-  records_->edit(name, [&](Record& record, StoreTime now) { rules::pass_over(record, time, reason, now); });
+  records_->edit(
+      name, [&](Record& record, StoreTime now) { rules::pass_over(record, time, reason, now); });
 }
 
 std::optional<JobReport> Store::report(const std::string& name, sys_seconds now) {

@@ -34,11 +34,13 @@ void TimeSet::close_gap_after(std::size_t index) {
   spans_.erase(spans_.begin() + static_cast<std::ptrdiff_t>(index) + 1);
 }
 
-/// The oldest gap if it is past. Otherwise the narrowest, which keeps open the wide one between runners that
-/// are on time and a runner that is ahead.
+/// The oldest gap if it is past. Otherwise the narrowest, which keeps open the wide one between
+/// runners that are on time and a runner that is ahead.
 std::size_t TimeSet::least_needed_gap(sys_seconds now) const {
   if (spans_[1].first < now - 1min) return 0;
-  const auto width = [&](std::size_t index) { return spans_[index + 1].first - spans_[index].last; };
+  const auto width = [&](std::size_t index) {
+    return spans_[index + 1].first - spans_[index].last;
+  };
   std::size_t narrowest = 0;
   for (std::size_t index = 1; index + 1 < spans_.size(); ++index) {
     if (width(index) < width(narrowest)) narrowest = index;

@@ -6,8 +6,9 @@
 
 namespace cronx::cli {
 
-/// A set of times that takes bounded room, yet never loses a member: when it is full it takes in the gap
-/// between two neighbours. Unlike a high-water mark, a time far from the rest covers nothing else.
+/// A set of times that takes bounded room, yet never loses a member: when it is full it takes in
+/// the gap between two neighbours. Unlike a high-water mark, a time far from the rest covers
+/// nothing else.
 class TimeSet {
 public:
   static constexpr std::size_t max_spans = 64;

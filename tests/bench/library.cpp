@@ -19,8 +19,8 @@ double processor_seconds() {
   return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
 }
 
-/// Calls `operation` with each index below `count` in turn, for a tenth of a second. Returns nanoseconds a
-/// call.
+/// Calls `operation` with each index below `count` in turn, for a tenth of a second. Returns
+/// nanoseconds a call.
 template <typename Operation>
 double measure(std::size_t count, Operation operation) {
   const double start = processor_seconds();
@@ -40,9 +40,11 @@ double measure(std::size_t count, Operation operation) {
 double run(std::string_view name, const std::vector<std::string>& texts, const cronx::Zone& zone,
            sys_seconds base) {
   const std::size_t count = texts.size();
-  if (name == "parse") return measure(count, [&](std::size_t i) { return cronx::Schedule::parse(texts[i]); });
+  if (name == "parse")
+    return measure(count, [&](std::size_t i) { return cronx::Schedule::parse(texts[i]); });
   if (name == "check")
-    return measure(count, [&](std::size_t i) { return cronx::check(texts[i], {.zone = zone, .now = base}); });
+    return measure(
+        count, [&](std::size_t i) { return cronx::check(texts[i], {.zone = zone, .now = base}); });
 
   std::vector<cronx::Schedule> schedules;
   std::vector<std::string> sentences;
@@ -51,18 +53,22 @@ double run(std::string_view name, const std::vector<std::string>& texts, const c
     sentences.push_back(cronx::explain(schedules.back()));
   }
   std::uint32_t state = 1;
-  const auto random_start = [&] { return base + seconds{(state = state * 1664525 + 1013904223) >> 5}; };
+  const auto random_start = [&] {
+    return base + seconds{(state = state * 1664525 + 1013904223) >> 5};
+  };
 
   if (name == "next")
     return measure(count, [&](std::size_t i) { return schedules[i].next(random_start(), zone); });
   if (name == "prev")
     return measure(count, [&](std::size_t i) { return schedules[i].prev(random_start(), zone); });
   if (name == "describe")
-    return measure(count, [&](std::size_t i) { return cronx::explain(cronx::Schedule::parse(texts[i])); });
-  if (name == "make") return measure(count, [&](std::size_t i) { return cronx::make(sentences[i]); });
-  if (name == "convert")
     return measure(count,
-                   [&](std::size_t i) { return cronx::convert(schedules[i], cronx::Dialect::quartz); });
+                   [&](std::size_t i) { return cronx::explain(cronx::Schedule::parse(texts[i])); });
+  if (name == "make")
+    return measure(count, [&](std::size_t i) { return cronx::make(sentences[i]); });
+  if (name == "convert")
+    return measure(
+        count, [&](std::size_t i) { return cronx::convert(schedules[i], cronx::Dialect::quartz); });
   if (name != "step") throw std::invalid_argument{"unknown operation"};
   constexpr int steps = 100;
   return measure(count,
@@ -76,7 +82,8 @@ double run(std::string_view name, const std::vector<std::string>& texts, const c
 }
 
 /// The mean cost of `next` when eight threads share a zone.
-double run_threads(const std::vector<std::string>& texts, const cronx::Zone& zone, sys_seconds base) {
+double run_threads(const std::vector<std::string>& texts, const cronx::Zone& zone,
+                   sys_seconds base) {
   std::vector<std::future<double>> threads(8);
   for (auto& thread : threads)
     thread = std::async(std::launch::async, [&] { return run("next", texts, zone, base); });
@@ -96,7 +103,8 @@ int main(int argc, char** argv) {
     const std::string_view name = argv[1];
     const cronx::Zone zone = cronx::Zone::named(argv[3]);
     const sys_seconds base{seconds{std::stoll(argv[4])}};
-    std::printf("%.1f\n", name == "threads" ? run_threads(texts, zone, base) : run(name, texts, zone, base));
+    std::printf("%.1f\n",
+                name == "threads" ? run_threads(texts, zone, base) : run(name, texts, zone, base));
     return 0;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "%s\n", error.what());

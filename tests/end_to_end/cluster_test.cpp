@@ -18,7 +18,9 @@ using namespace cronx::test;
 
 namespace {
 
-long unix_time(const std::string& text) { return cronx::parse_time(text, {}, {}).time_since_epoch().count(); }
+long unix_time(const std::string& text) {
+  return cronx::parse_time(text, {}, {}).time_since_epoch().count();
+}
 
 bool all_different(const std::vector<long>& times) {
   return std::set(times.begin(), times.end()).size() == times.size();
@@ -74,8 +76,8 @@ TEST_CASE("when runners are killed at random no time runs twice, and the schedul
   for (const std::string& kind : SharedStore::kinds()) {
     CAPTURE(kind);
     const SharedStore store{kind};
-    const auto arguments =
-        store.job({every_second, "--overlap", "allow", "--catch-up", "--jitter", "200ms"}, "sleep 0.2");
+    const auto arguments = store.job(
+        {every_second, "--overlap", "allow", "--catch-up", "--jitter", "200ms"}, "sleep 0.2");
     std::vector<std::optional<Running>> runners(4);
     for (auto& runner : runners) runner.emplace(store.folder, arguments);
     std::mt19937 random{6};

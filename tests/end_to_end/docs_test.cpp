@@ -41,8 +41,9 @@ TEST_CASE("the examples print what the pages show") {
   for (const fs::path& page : pages) {
     for (const Example& example : examples_in(page)) {
       INFO(page.filename().string(), ": ", example.command);
-      CHECK(Process{{"sh", "-c", "exec 2>&1; " + example.command}, {.environment = {path}}}.wait().out ==
-            example.output);
+      CHECK(Process{{"sh", "-c", "exec 2>&1; " + example.command}, {.environment = {path}}}
+                .wait()
+                .out == example.output);
       ++count;
     }
   }

@@ -8,7 +8,8 @@ namespace test = cronx::test;
 
 namespace {
 
-constexpr const char* crontab = "# nightly\n0 6 * * * backup --all\nCRON_TZ=Asia/Tokyo\n*/7 * * * * poll\n";
+constexpr const char* crontab =
+    "# nightly\n0 6 * * * backup --all\nCRON_TZ=Asia/Tokyo\n*/7 * * * * poll\n";
 
 std::size_t columns_of(std::string_view line) {
   std::size_t columns = 0;
@@ -32,14 +33,16 @@ TEST_CASE("explain gives each job of a crontab one line") {
   CHECK(test::cronx({"explain"}, {.input = crontab}).out ==
         "2\tAt 06:00 every day\tbackup --all\n4\tAt :00, :07, :14, ..., :56 of every hour "
         "(Asia/Tokyo)\tpoll\n");
-  CHECK(lines_of(test::cronx({"explain", "--json"}, {.input = crontab}).out).at(0) ==
-        R"({"expression":"0 6 * * *","description":"At 06:00 every day","line":2,"command":"backup --all"})");
+  CHECK(
+      lines_of(test::cronx({"explain", "--json"}, {.input = crontab}).out).at(0) ==
+      R"({"expression":"0 6 * * *","description":"At 06:00 every day","line":2,"command":"backup --all"})");
   CHECK(test::cronx({"explain", "--json", "@daily"}).out ==
         "{\"expression\":\"@daily\",\"description\":\"At 00:00 every day\"}\n");
 }
 
 TEST_CASE("explain --verbose adds the fields, the next time and the warnings") {
-  const auto result = test::cronx({"explain", "--verbose", "0 0 9 1-7 1 MON 2199", "--tz", "Asia/Kolkata"});
+  const auto result =
+      test::cronx({"explain", "--verbose", "0 0 9 1-7 1 MON 2199", "--tz", "Asia/Kolkata"});
   CHECK(result.status == 0);
   CHECK(contains(result.out, "\n  day of month  1-7   the 1st through 7th\n"));
   CHECK(contains(result.out, "next: Tue 2199-01-01 09:00:00 IST"));
@@ -71,7 +74,8 @@ TEST_CASE("make points at the word that it cannot place") {
   CHECK(result.status == 2);
   CHECK(result.out.empty());
   CHECK(result.err ==
-        "cronx: unknown word \"wendesday\"\n  every wendesday\n        ^^^^^^^^^\n  fix: every wednesday\n");
+        "cronx: unknown word \"wendesday\"\n  every wendesday\n        ^^^^^^^^^\n  fix: every "
+        "wednesday\n");
   CHECK(test::cronx({"make"}).status == 2);
 }
 
@@ -102,7 +106,8 @@ TEST_CASE("calendar adds up a crontab, each job in its own zone") {
 TEST_CASE("calendar for a month with no runs") {
   const auto later = test::cronx({"calendar", "@yearly", "--month", "2027-03"});
   CHECK(later.status == 0);
-  CHECK(later.out.ends_with("No runs in this month\nThe first after it is Sat 2028-01-01 00:00:00 UTC\n"));
+  CHECK(later.out.ends_with(
+      "No runs in this month\nThe first after it is Sat 2028-01-01 00:00:00 UTC\n"));
   CHECK(test::cronx({"calendar", "0 0 30 2 *"}).status == 1);
 }
 

@@ -15,15 +15,16 @@ namespace {
 
 /// An environment whose `crontab -l` prints `listing`, or fails if that is empty.
 std::string path_with_crontab(const TempDir& folder, const std::string& listing) {
-  const std::string script = listing.empty() ? "echo no crontab >&2; exit 1" : "echo '" + listing + "'";
+  const std::string script =
+      listing.empty() ? "echo no crontab >&2; exit 1" : "echo '" + listing + "'";
   chmod(folder.write("crontab", "#!/bin/sh\n" + script + "\n").c_str(), 0700);
   return "PATH=" + folder.path().string();
 }
 
 TEST_CASE("formats") {
   const auto first = [](std::vector<std::string> options) {
-    options.insert(options.begin(),
-                   {"next", "30 2 * * *", "--from", "2027-03-14", "-n", "1", "--tz", "america/new_york"});
+    options.insert(options.begin(), {"next", "30 2 * * *", "--from", "2027-03-14", "-n", "1",
+                                     "--tz", "america/new_york"});
     return cronx(options).out;
   };
   CHECK(first({}) == "2027-03-14T03:00:00-04:00\n");
@@ -65,27 +66,32 @@ TEST_CASE("which zone a schedule runs in, and which it is shown in") {
   CHECK(first({"CRON_TZ=Asia/Kolkata 0 6 * * *"}) == "2027-01-01T06:00:00+05:30\n");
   CHECK(first({"CRON_TZ=Asia/Kolkata 0 6 * * *", "--tz", "UTC"}) == "2027-01-01T00:30:00+00:00\n");
   CHECK(first({"cron(0 6 * * ? *)"}) == "2027-01-01T06:00:00+00:00\n");
-  CHECK(first({"--system", "--tz", "UTC"}, "0 6 * * * root job\n") == "2027-01-01T05:00:00+00:00\tjob\n");
+  CHECK(first({"--system", "--tz", "UTC"}, "0 6 * * * root job\n") ==
+        "2027-01-01T05:00:00+00:00\tjob\n");
 }
 
 TEST_CASE("a crontab's jobs are merged across their zones") {
   const Launch piped{.input = "0 3 * * * a\nCRON_TZ=Asia/Tokyo\n0 11,12 * * * b \"\xFF\"\n"};
   CHECK(cronx({"next", "--from", "2027-01-01T00:00Z", "-n", "3"}, piped).out ==
-        "2027-01-01T11:00:00+09:00\tb \"\xFF\"\n2027-01-01T03:00:00+00:00\ta\n2027-01-01T12:00:00+09:00\tb "
+        "2027-01-01T11:00:00+09:00\tb "
+        "\"\xFF\"\n2027-01-01T03:00:00+00:00\ta\n2027-01-01T12:00:00+09:00\tb "
         "\"\xFF\"\n");
   CHECK(cronx({"prev", "-f", "-", "--from", "2027-01-01T03:00Z", "-n", "1", "--json"}, piped).out ==
         "{\"time\":\"2027-01-01T11:00:00+09:00\",\"unix\":1798768800,\"line\":3,\"command\":\"b "
         "\\\"\uFFFD\\\"\"}\n");
-  CHECK(contains(cronx({"next", "--format", "human"}, {.input = "@daily \x1b[2J"}).out, "\\x1b[2J"));
+  CHECK(
+      contains(cronx({"next", "--format", "human"}, {.input = "@daily \x1b[2J"}).out, "\\x1b[2J"));
 }
 
 TEST_CASE("with no expression: piped input, then the user's crontab, then an example") {
   const TempDir folder;
-  const std::vector<std::string> arguments{"next", "-n", "1", "--tz", "Asia/Kolkata", "--from", "2027-01-01"};
+  const std::vector<std::string> arguments{"next",         "-n",     "1",         "--tz",
+                                           "Asia/Kolkata", "--from", "2027-01-01"};
   const std::string path = path_with_crontab(folder, "0 6 * * * mine");
   CHECK(cronx(arguments, {.input = "0 7 * * *\n", .environment = {path}}).out ==
         "2027-01-01T07:00:00+05:30\n");
-  CHECK(cronx(arguments, {.input = "", .environment = {path}}).out == "2027-01-01T11:30:00+05:30\tmine\n");
+  CHECK(cronx(arguments, {.input = "", .environment = {path}}).out ==
+        "2027-01-01T11:30:00+05:30\tmine\n");
 
   const Result nothing = cronx(arguments, {.environment = {path_with_crontab(folder, "")}});
   CHECK(nothing.status == 2);
@@ -114,8 +120,10 @@ TEST_CASE("bad input exits with 2 and names its cause") {
       {{"0 6 * * *"}, "try: cronx explain \"0 6 * * *\""},
       {{"next", ""}, "the expression is empty"},
       {{"next", "0 9 * * MOM"}, "\n  0 9 * * MOM\n          ^^^\n  fix: 0 9 * * MON\n"},
-      {{"next", "0", "6", "a.txt", "b.txt", "a.txt", "b.txt", "1-5"}, "try: cronx next \"0 6 * * 1-5\""},
-      {{"next", "0 6 * * *", "3"}, "cronx: unexpected \"3\" after the expression; see cronx next --help\n"},
+      {{"next", "0", "6", "a.txt", "b.txt", "a.txt", "b.txt", "1-5"},
+       "try: cronx next \"0 6 * * 1-5\""},
+      {{"next", "0 6 * * *", "3"},
+       "cronx: unexpected \"3\" after the expression; see cronx next --help\n"},
       {{"explain", "every day at 9"}, "try: cronx make \"every day at 9\""},
       {{"run", "hourly", "--", "true"}, "try: cronx make \"hourly\""},
       {{"next", "a.txt"}, "use -f a.txt"},
@@ -153,7 +161,8 @@ TEST_CASE("a closed pipe ends it quietly, and a full disk is an error") {
   close(ends[0]);
   const cli::Descriptor closed{ends[1]};
   for (const char* setup : {":", "trap '' PIPE"}) {
-    const std::string script = std::string{setup} + R"(; exec "$0" next "* * * * * *" -n 999999999999)";
+    const std::string script =
+        std::string{setup} + R"(; exec "$0" next "* * * * * *" -n 999999999999)";
     const Result result =
         Process{{"sh", "-c", script, cronx_command({}).front()}, {.out = closed.get()}}.wait();
     CHECK(result.status == 128 + SIGPIPE);
@@ -172,8 +181,8 @@ TEST_CASE("check's exit status") {
   CHECK(cronx({"check", "61 * * * *"}).status == 1);
   CHECK(cronx({"check", "*/7 * * * *"}).status == 0);
   CHECK(cronx({"check", "*/7 * * * *", "--strict"}).status == 1);
-  CHECK(cronx({"check", "--ignore", "day-or", "--ignore", "uneven-step", "*/7 * * * *", "--strict"}).status ==
-        0);
+  CHECK(cronx({"check", "--ignore", "day-or", "--ignore", "uneven-step", "*/7 * * * *", "--strict"})
+            .status == 0);
   CHECK(cronx({"check", "--strict"}, {.input = "@daily only-a-note"}).status == 0);
 }
 
@@ -181,9 +190,11 @@ TEST_CASE("check reads every file, even after one that it cannot") {
   const TempDir folder;
   folder.write("[a,b]", "\n0 24 * * * job\n");
   folder.write("c", "@daily date +%F\n");
-  const Result result = cronx({"check", "-f", "[a,b]", "missing", "c"}, {.directory = folder.path()});
+  const Result result =
+      cronx({"check", "-f", "[a,b]", "missing", "c"}, {.directory = folder.path()});
   CHECK(result.status == 2);
-  CHECK(result.out.starts_with("[a,b]:2:3: error: hour: \"24\" is out of range; use 0-23 [syntax]\n"));
+  CHECK(result.out.starts_with(
+      "[a,b]:2:3: error: hour: \"24\" is out of range; use 0-23 [syntax]\n"));
   CHECK(contains(result.out, "\nc:1:14: warning: "));
   CHECK(
       cronx({"check", "--json", "-f", "[a,b]"}, {.directory = folder.path()}).out ==
@@ -192,12 +203,14 @@ TEST_CASE("check reads every file, even after one that it cannot") {
 }
 
 TEST_CASE("convert prints expressions, and keeps all else on standard error") {
-  const Result converted = cronx({"convert", "0 0 12 ? * 2", "--dialect", "quartz", "--to", "cron"});
+  const Result converted =
+      cronx({"convert", "0 0 12 ? * 2", "--dialect", "quartz", "--to", "cron"});
   CHECK(converted.status == 0);
   CHECK(converted.out == "0 12 * * 1\n");
   CHECK(contains(converted.err, "daylight saving"));
 
-  const Result partly = cronx({"convert", "--to", "vixie"}, {.input = "0 0 L * * a\n5/20 * * * * b\n"});
+  const Result partly =
+      cronx({"convert", "--to", "vixie"}, {.input = "0 0 L * * a\n5/20 * * * * b\n"});
   CHECK(partly.status == 1);
   CHECK(partly.out == "5,25,45 * * * *\tb\n");
   CHECK(partly.err == "cronx: <stdin>:1: cannot convert: vixie has no L, W or #\n");

@@ -50,8 +50,8 @@ TEST_CASE("each job sees the variables above it, and its own shell") {
 }
 
 TEST_CASE("CRON_TZ applies to the jobs below it, quoted or not") {
-  const Result result =
-      run_crontab("@reboot echo $CRONX_SCHEDULED\nCRON_TZ=\"Asia/Kolkata\"\n@reboot echo $CRONX_SCHEDULED\n");
+  const Result result = run_crontab(
+      "@reboot echo $CRONX_SCHEDULED\nCRON_TZ=\"Asia/Kolkata\"\n@reboot echo $CRONX_SCHEDULED\n");
   std::set<std::string> offsets;
   for (const std::string& line : lines_of(result.out))
     offsets.insert(line.substr(0, 8) + line.substr(line.size() - 6));
@@ -72,9 +72,9 @@ TEST_CASE("a file from Windows with no final newline runs") {
 }
 
 TEST_CASE("comments override the command line's defaults") {
-  const Result result =
-      run_crontab("# cronx: name=own retries=1\n@reboot echo x; false\n@reboot cd / && /bin/echo y; false\n",
-                  {"--retries", "2", "--retry-delay", "0"});
+  const Result result = run_crontab(
+      "# cronx: name=own retries=1\n@reboot echo x; false\n@reboot cd / && /bin/echo y; false\n",
+      {"--retries", "2", "--retry-delay", "0"});
   CHECK(line_set(result.out) ==
         std::multiset<std::string>{"[own] x", "[own] x", "[echo] y", "[echo] y", "[echo] y"});
 }
@@ -82,10 +82,11 @@ TEST_CASE("comments override the command line's defaults") {
 TEST_CASE("output stays on its own stream, whatever its bytes and lines") {
   const Result result = run_crontab(
       "# cronx: name=j on-success='echo hook'\n"
-      "@reboot printf 'bad \\377\\0\\n\\n'; head -c 3000000 /dev/zero | tr '\\0' x; printf '\\nlast'; printf "
+      "@reboot printf 'bad \\377\\0\\n\\n'; head -c 3000000 /dev/zero | tr '\\0' x; printf "
+      "'\\nlast'; printf "
       "oops >&2\n");
-  CHECK((result.out == std::string{"[j] bad \xff"} + '\0' + "\n[j] \n[j] " + std::string(3'000'000, 'x') +
-                           "\n[j] last\n[j] hook\n"));
+  CHECK((result.out == std::string{"[j] bad \xff"} + '\0' + "\n[j] \n[j] " +
+                           std::string(3'000'000, 'x') + "\n[j] last\n[j] hook\n"));
   CHECK(line_set(result.err).count("[j] oops") == 1);
 }
 
@@ -101,7 +102,8 @@ TEST_CASE("the lines of jobs that write at once stay whole and in order") {
 
 TEST_CASE("a run ends with its process, though a grandchild holds the pipe and is still heard") {
   const TempDir folder;
-  folder.write("crontab", std::string{"@reboot ("} + hold + "; echo late) & echo early\n@yearly true\n");
+  folder.write("crontab",
+               std::string{"@reboot ("} + hold + "; echo late) & echo early\n@yearly true\n");
   Running runner{folder, {"-f", "crontab", "--raw"}};
   runner.await("end");
   CHECK(runner.out() == "early\n");
@@ -114,7 +116,8 @@ TEST_CASE("more jobs than the limit on descriptors allows can run at once") {
   const TempDir folder;
   std::string text;
   for (int i = 0; i < 60; ++i) text += "@reboot exec sleep 1000\n";
-  std::vector<std::string> command = cronx_command({"run", "--json", "-f", folder.write("crontab", text)});
+  std::vector<std::string> command =
+      cronx_command({"run", "--json", "-f", folder.write("crontab", text)});
   command.insert(command.begin(), {"sh", "-c", "ulimit -Sn 40; exec \"$@\"", "sh"});
   Process runner{command};
   wait_until([&] { return events_in(runner.err(), "start").size() == 60; });
@@ -123,8 +126,8 @@ TEST_CASE("more jobs than the limit on descriptors allows can run at once") {
 }
 
 TEST_CASE("a crontab that cannot be run in full starts nothing") {
-  const auto refuses = [](std::string_view text, const std::vector<std::string>& options, int status,
-                          std::string_view cause) {
+  const auto refuses = [](std::string_view text, const std::vector<std::string>& options,
+                          int status, std::string_view cause) {
     const Result result = run_crontab(text, options);
     CAPTURE(result.err);
     CHECK(result.status == status);
@@ -133,7 +136,8 @@ TEST_CASE("a crontab that cannot be run in full starts nothing") {
   };
   refuses("@reboot echo x\n61 * * * * true\n", {}, 2, "crontab:2:");
   refuses("@reboot echo x\n0 0 9 * * 8 true\n", {}, 2, "crontab:2:");
-  refuses("# cronx: name=twin\n@reboot echo x\n# cronx: name=twin\n@reboot echo y\n", {}, 2, "twin");
+  refuses("# cronx: name=twin\n@reboot echo x\n# cronx: name=twin\n@reboot echo y\n", {}, 2,
+          "twin");
   refuses("# cronx: timout=1s\n@reboot echo x\n", {}, 2, "timout");
   refuses("@reboot echo x\n", {"--name", "n"}, 2, "--name");
   refuses("@reboot echo x\n", {"@daily"}, 2, "not both");
@@ -147,8 +151,8 @@ TEST_CASE("a crontab that cannot be run in full starts nothing") {
 TEST_CASE("a system crontab runs for its own user") {
   const passwd* account = getpwuid(geteuid());
   if (account == nullptr) return;
-  CHECK(run_crontab(std::string{"@reboot "} + account->pw_name + " echo x\n", {"--system", "--raw"}).out ==
-        "x\n");
+  CHECK(run_crontab(std::string{"@reboot "} + account->pw_name + " echo x\n", {"--system", "--raw"})
+            .out == "x\n");
 }
 
 TEST_CASE("a job that is switched off, a bad SHELL and MAILTO are told of, and stop nothing") {
@@ -265,7 +269,8 @@ TEST_CASE("--watch sees writes, renames and swapped links") {
 
 TEST_CASE("USR1 does not wake a job that the crontab has paused, but an edit does") {
   const TempDir folder;
-  folder.write("crontab", "# cronx: name=off paused\n* * * * * * true\n# cronx: name=on\n* * * * * * true\n");
+  folder.write("crontab",
+               "# cronx: name=off paused\n* * * * * * true\n# cronx: name=on\n* * * * * * true\n");
   Running runner{folder, {"-f", "crontab"}};
   runner.await("schedule");
   runner.signal(SIGUSR1);

@@ -19,7 +19,9 @@ std::string name_of(const TempDir& folder, const std::vector<std::string>& argum
   return Running{folder, arguments, launch}.await("schedule").at("job");
 }
 
-void let_a_time_pass() { cronx::test::cronx({"run", every_second, "--max-runs", "1", "--", "true"}); }
+void let_a_time_pass() {
+  cronx::test::cronx({"run", every_second, "--max-runs", "1", "--", "true"});
+}
 
 }  // namespace
 
@@ -30,14 +32,17 @@ TEST_CASE("a default name follows the times, the command and, in the default sto
   const std::string name = name_of(here, {"0 6 * * *", "--store", store, "--", "echo", "a", "b"});
   // Replicas of different releases must agree on it.
   CHECK(name == "echo-723b10a75c22");
-  CHECK(name_of(there, {"00 06 * * *", "--tz", "Etc/UTC", "--store", store, "--", "echo", "a", "b"}) == name);
+  CHECK(name_of(there, {"00 06 * * *", "--tz", "Etc/UTC", "--store", store, "--", "echo", "a",
+                        "b"}) == name);
 
   const std::set<std::string> names{
       name,
       name_of(here, {"0 7 * * *", "--store", store, "--", "echo", "a", "b"}),
-      name_of(here, {"0 6 * * *", "--tz", "Europe/London", "--store", store, "--", "echo", "a", "b"}),
+      name_of(here,
+              {"0 6 * * *", "--tz", "Europe/London", "--store", store, "--", "echo", "a", "b"}),
       name_of(here, {"0 6 * * *", "--store", store, "--", "echo", "a b"}),
-      name_of(here, {"0 0 6 31W * ?", "--dialect", "spring", "--store", store, "--", "echo", "a", "b"}),
+      name_of(here,
+              {"0 0 6 31W * ?", "--dialect", "spring", "--store", store, "--", "echo", "a", "b"}),
       name_of(here, {"0 6 * * *", "--lock", "--", "echo", "a", "b"}),
       name_of(there, {"0 6 * * *", "--lock", "--", "echo", "a", "b"})};
   CHECK(names.size() == 7);
@@ -45,13 +50,15 @@ TEST_CASE("a default name follows the times, the command and, in the default sto
 
 TEST_CASE("twin lines of a crontab are two jobs, and only locked jobs are recorded") {
   const TempDir folder;
-  folder.write("crontab",
-               "# cronx: lock\n* * * * * * echo x\n# cronx: lock\n* * * * * * echo x\n* * * * * * true\n");
+  folder.write(
+      "crontab",
+      "# cronx: lock\n* * * * * * echo x\n# cronx: lock\n* * * * * * echo x\n* * * * * * true\n");
   const Launch launch{.environment = {"CRONX_STORE=" + folder / "store"}};
   CHECK(Running{folder, {"@reboot", "--", "true"}, launch}.wait().status == 0);
   CHECK_FALSE(std::filesystem::exists(folder / "store"));
 
-  const Result result = Running{folder, {"-f", "crontab", "--max-runs", "1", "--raw"}, launch}.wait();
+  const Result result =
+      Running{folder, {"-f", "crontab", "--max-runs", "1", "--raw"}, launch}.wait();
   CHECK(result.out == "x\nx\n");
   CHECK(events_in(result.err, "skip").empty());
   CHECK(lines_of(cronx::test::cronx({"status"}, launch).out).size() == 4);
@@ -70,7 +77,9 @@ TEST_CASE("a reload can lock a job") {
   CHECK(contains(status.out, "run\tlate\tfailed"));
 }
 
-TEST_CASE("--catch-up runs the latest time that passed with no runner up, and a new job has missed nothing") {
+TEST_CASE(
+    "--catch-up runs the latest time that passed with no runner up, and a new job has missed "
+    "nothing") {
   for (const std::string& kind : SharedStore::kinds()) {
     CAPTURE(kind);
     const SharedStore store{kind};
@@ -92,7 +101,9 @@ TEST_CASE("--catch-up does not make up a time that passed in a pause") {
   const SharedStore store{"directory"};
   const std::string until = "@" + std::to_string(std::time(nullptr) + 3);
   Running{store.folder, store.job({every_second, "--paused", "--until", until})}.wait();
-  CHECK(Running{store.folder, store.job({every_second, "--catch-up", "--until", until})}.wait().status == 1);
+  CHECK(Running{store.folder, store.job({every_second, "--catch-up", "--until", until})}
+            .wait()
+            .status == 1);
   CHECK(store.runs().empty());
 }
 

@@ -13,7 +13,9 @@
 
 using namespace cronx::test;
 
-TEST_CASE("while Redis is away nothing starts unclaimed, all else goes on, and runs resume by themselves") {
+TEST_CASE(
+    "while Redis is away nothing starts unclaimed, all else goes on, and runs resume by "
+    "themselves") {
   SharedStore store{"redis"};
   RedisServer& redis = store.redis.value();
   store.folder.write("crontab",
@@ -77,8 +79,9 @@ TEST_CASE("the password reaches neither the log nor a job") {
   RedisServer redis{{.arguments = {"--requirepass", "sesame"}}};
   const std::string url = redis.url(":sesame@");
   folder.write("crontab", "CRONX_STORE=" + url + "\n* * * * * * env\n");
-  Running runner{
-      folder, {"-f", "crontab", "--lock", "--on-success", "env"}, {.environment = {"CRONX_STORE=" + url}}};
+  Running runner{folder,
+                 {"-f", "crontab", "--lock", "--on-success", "env"},
+                 {.environment = {"CRONX_STORE=" + url}}};
   runner.await("hook");
   redis.stop();
   runner.await("error");

@@ -137,7 +137,8 @@ TEST_CASE("when the output stalls, timeouts and signals go on") {
   std::vector<std::string> arguments{"--timeout", "500ms", "--on-failure", "touch timed-out"};
   SUBCASE("one job") { arguments = job(arguments, "yes"); }
   SUBCASE("a crontab") {
-    arguments.insert(arguments.end(), {"-f", folder.write("crontab", "@reboot yes\n@yearly true\n")});
+    arguments.insert(arguments.end(),
+                     {"-f", folder.write("crontab", "@reboot yes\n@yearly true\n")});
   }
   Running runner{folder, arguments, {.out = pipe.write_end.get(), .err = pipe.write_end.get()}};
   await_file(folder, "timed-out");
@@ -161,7 +162,8 @@ TEST_CASE("events that a stalled reader misses are counted") {
 
   // The schedule, 100 starts, 99 retries and an end; the hook and the shutdown, in either order.
   std::size_t told = events_in(log).size();
-  for (const LogEvent& dropped : events_in(log, "dropped")) told += std::stoul(dropped.at("count")) - 1;
+  for (const LogEvent& dropped : events_in(log, "dropped"))
+    told += std::stoul(dropped.at("count")) - 1;
   CHECK(told == 203);
 }
 

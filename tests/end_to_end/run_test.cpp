@@ -26,10 +26,10 @@ Result run_once(std::vector<std::string> arguments, const Launch& launch = {}) {
 
 TEST_CASE("a job runs on schedule, with its arguments untouched") {
   const TempDir folder;
-  const Result result = Running{
-      folder,
-      {every_second, "--max-runs", "2", "--", "printf", "%s|", "[a,b]", "$HOME *", "",
-       "--json"}}.wait();
+  const Result result = Running{folder,
+                                {every_second, "--max-runs", "2", "--", "printf", "%s|", "[a,b]",
+                                 "$HOME *", "", "--json"}}
+                            .wait();
   CHECK(result.status == 0);
   CHECK(result.out == "[a,b]|$HOME *||--json|[a,b]|$HOME *||--json|");
   const auto events = events_in(result.err);
@@ -43,9 +43,10 @@ TEST_CASE("a job runs on schedule, with its arguments untouched") {
 }
 
 TEST_CASE("the log tells the schedule, then each start and end") {
-  const auto lines = lines_of(cronx::test::cronx({"run", "0 6 * * *", "--tz", "Asia/Kolkata", "--name",
-                                                  "a\x1b[m", "--now", "--max-runs", "1", "--", "false"})
-                                  .err);
+  const auto lines =
+      lines_of(cronx::test::cronx({"run", "0 6 * * *", "--tz", "Asia/Kolkata", "--name", "a\x1b[m",
+                                   "--now", "--max-runs", "1", "--", "false"})
+                   .err);
   REQUIRE(lines.size() == 4);
   CHECK(contains(lines[0], "+05:30 schedule a\\x1b[m: At 06:00 every day; next "));
   CHECK(contains(lines[0], "06:00:00 IST, in "));
@@ -73,14 +74,16 @@ TEST_CASE("a job is told its name, time and attempt, and reads nothing") {
 TEST_CASE("a job inherits no signal handling, descriptor or session") {
   const auto under_odd_parent = [](const std::vector<std::string>& job) {
     std::vector<std::string> command = cronx_command({"run", "@reboot", "--"});
-    command.insert(command.begin(), {"bash", "-c", "trap '' CHLD HUP INT; exec \"$@\" 7</dev/null", "bash"});
+    command.insert(command.begin(),
+                   {"bash", "-c", "trap '' CHLD HUP INT; exec \"$@\" 7</dev/null", "bash"});
     command.insert(command.end(), job.begin(), job.end());
     return Process{command}.wait();
   };
   CHECK(under_odd_parent({"grep", "-E", "Sig(Blk|Ign)", "/proc/self/status"}).out ==
         "SigBlk:\t0000000000000000\nSigIgn:\t0000000000000000\n");
   CHECK(under_odd_parent({"ls", "/proc/self/fd"}).out == "0\n1\n2\n3\n");  // The last is ls's own.
-  CHECK(under_odd_parent({"sh", "-c", "set -- $(cat /proc/$$/stat); [ $5 = $$ ] && [ $6 = $$ ] && exit 9"})
+  CHECK(under_odd_parent(
+            {"sh", "-c", "set -- $(cat /proc/$$/stat); [ $5 = $$ ] && [ $6 = $$ ] && exit 9"})
             .status == 9);
 }
 
@@ -92,7 +95,8 @@ TEST_CASE("with no times left it exits with the last run's status") {
 
 TEST_CASE("what can never work is reported at start") {
   const TempDir folder;
-  const auto refuses = [](const std::vector<std::string>& arguments, int status, std::string_view cause) {
+  const auto refuses = [](const std::vector<std::string>& arguments, int status,
+                          std::string_view cause) {
     std::vector<std::string> words{"run"};
     words.insert(words.end(), arguments.begin(), arguments.end());
     const Result result = cronx::test::cronx(words, {.input = "* * * * * true\n"});
@@ -105,9 +109,11 @@ TEST_CASE("what can never work is reported at start") {
   refuses({"@yearly", "--", folder.write("plain", "#!/bin/sh\n")}, 126, "Permission denied");
   refuses({"@yearly", "--", folder.path()}, 126, "Is a directory");
   refuses({"@yearly", "--", write_script(folder, "bare", "echo hi\n")}, 126, "no #! line");
-  refuses({"@yearly", "--", write_script(folder, "dos", "#!/bin/sh\r\n")}, 126, "Windows line endings");
+  refuses({"@yearly", "--", write_script(folder, "dos", "#!/bin/sh\r\n")}, 126,
+          "Windows line endings");
   refuses({"0 0 30 2 *", "--", "true"}, 1, "February has no 30th");
-  refuses({"@daily", "--until", "2001-01-01", "--", "true"}, 1, "no times left up to 2001-01-01T23:59:59");
+  refuses({"@daily", "--until", "2001-01-01", "--", "true"}, 1,
+          "no times left up to 2001-01-01T23:59:59");
   refuses({"61 * * * *", "--", "true"}, 2, "minute");
   refuses({"@daily", "--timeout", "soon", "--", "true"}, 2, "timeout");
   refuses({"@daily", "--grace", "soon", "--", "true"}, 2, "grace");
@@ -129,28 +135,28 @@ TEST_CASE("a spawn that fails later is a failed run, and the runner goes on") {
 }
 
 TEST_CASE("retries, then one hook, which is awaited and told the facts") {
-  const Result result = run_once(
-      {"--name", "$(echo x)", "--retries", "2", "--retry-delay", "10ms", "--on-success", "echo no",
-       "--on-failure",
-       "sleep 0.1; echo \"$CRONX_JOB\" $CRONX_ATTEMPT $CRONX_EXIT_CODE; echo $CRONX_DURATION; exit 1", "--",
-       "sh", "-c", "echo $CRONX_ATTEMPT; exit 5"});
+  const Result result = run_once({"--name", "$(echo x)", "--retries", "2", "--retry-delay", "10ms",
+                                  "--on-success", "echo no", "--on-failure",
+                                  "sleep 0.1; echo \"$CRONX_JOB\" $CRONX_ATTEMPT $CRONX_EXIT_CODE; "
+                                  "echo $CRONX_DURATION; exit 1",
+                                  "--", "sh", "-c", "echo $CRONX_ATTEMPT; exit 5"});
   CHECK(result.status == 5);
   const auto lines = lines_of(result.out);
   REQUIRE(lines.size() == 5);
   CHECK(result.out.starts_with("1\n2\n3\n$(echo x) 3 5\n"));
   CHECK(std::stod(lines[4]) >= 0.03);
   CHECK(contains(result.err, "on-failure failed with status 1"));
-  CHECK(run_once({"--retries", "5", "--retry-delay", "0", "--on-success", "echo $CRONX_ATTEMPT", "--", "sh",
-                  "-c", "[ $CRONX_ATTEMPT = 2 ]"})
+  CHECK(run_once({"--retries", "5", "--retry-delay", "0", "--on-success", "echo $CRONX_ATTEMPT",
+                  "--", "sh", "-c", "[ $CRONX_ATTEMPT = 2 ]"})
             .out == "2\n");
 }
 
 TEST_CASE("stopping a job takes its whole group, even a member that outlives it and ignores TERM") {
   const TempDir folder;
-  Running runner{
-      folder,
-      {every_second, "--overlap", "replace", "--kill-after", "100ms", "--", "sh", "-c",
-       std::string{"sh -c 'trap \"\" TERM; echo $$ >pid.$$; mv -n pid.$$ pid; "} + hold + "' & wait"}};
+  Running runner{folder,
+                 {every_second, "--overlap", "replace", "--kill-after", "100ms", "--", "sh", "-c",
+                  std::string{"sh -c 'trap \"\" TERM; echo $$ >pid.$$; mv -n pid.$$ pid; "} + hold +
+                      "' & wait"}};
   await_file(folder, "pid");
   const pid_t member = std::stoi(folder.read("pid"));
   wait_until([&] { return !exists(member); });
@@ -207,9 +213,10 @@ TEST_CASE("with nothing due a runner sleeps, on one thread") {
 
 TEST_CASE("a time that the clock jumps over runs once, at the jump, with no flood in the log") {
   const TempDir folder;
-  Running runner{folder,
-                 {"0,30 2 * * *", "--tz", "America/New_York", "--until", "2027-03-14", "--", "true"},
-                 {.environment = faked_clock("FAKETIME=@2027-03-14 06:59:56")}};
+  Running runner{
+      folder,
+      {"0,30 2 * * *", "--tz", "America/New_York", "--until", "2027-03-14", "--", "true"},
+      {.environment = faked_clock("FAKETIME=@2027-03-14 06:59:56")}};
   const Result result = runner.wait();
   CHECK(result.status == 0);
   CHECK(events_in(result.err).size() == 4);

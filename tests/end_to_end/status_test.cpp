@@ -49,7 +49,8 @@ TEST_CASE_TEMPLATE("status lists a job and its runs", Site, CRONX_STORE_SITES) {
   CHECK(plain.out ==
         "job\tbackup\tok\t2199-01-01T06:00:00+05:30\t0 0 6 1 1 * 2199\t-\n"
         "run\tbackup\tok\t2023-11-15T03:45:20+05:30\t2023-11-15T03:45:21+05:30\tweb-1\t0\t1s500ms\n"
-        "run\tbackup\tfailed\t2023-11-15T03:44:20+05:30\t2023-11-15T03:44:21+05:30\tweb-1\t3\t1s500ms\n");
+        "run\tbackup\tfailed\t2023-11-15T03:44:20+05:30\t2023-11-15T03:44:21+05:30\tweb-"
+        "1\t3\t1s500ms\n");
 
   const auto lines = lines_of(status(site.location(), {"backup", "--json", "--tz", "UTC"}).out);
   REQUIRE(lines.size() == 3);
@@ -74,8 +75,8 @@ TEST_CASE_TEMPLATE("status is a health check", Site, CRONX_STORE_SITES) {
     expected = "the last run ended with status 124";
   }
   SUBCASE("a runner died in the last run") {
-    cronx::test::plant_record(site, "sick",
-                              cronx::cli::encode_record({.name = "sick", .job = {far_off}, .runs = {{}}}));
+    cronx::test::plant_record(
+        site, "sick", cronx::cli::encode_record({.name = "sick", .job = {far_off}, .runs = {{}}}));
     expected = "the last run was lost";
   }
   SUBCASE("a time is unclaimed") {
@@ -89,7 +90,8 @@ TEST_CASE_TEMPLATE("status is a health check", Site, CRONX_STORE_SITES) {
   SUBCASE("the zone is unknown here") {
     cronx::test::plant_record(
         site, "sick",
-        cronx::cli::encode_record({.name = "sick", .job = {.expression = far_off, .zone = "Mars"}}));
+        cronx::cli::encode_record(
+            {.name = "sick", .job = {.expression = far_off, .zone = "Mars"}}));
     expected = "its times cannot be worked out here";
   }
 
@@ -119,7 +121,8 @@ TEST_CASE("an unknown name is unhealthy, and gets a hint") {
   CHECK(result.out == "");
   CHECK(contains(result.err, "did you mean \"backup\"?"));
 
-  const std::string misplaced = status(folder / "store", {"unix://:hunter2@" + folder / "socket"}).err;
+  const std::string misplaced =
+      status(folder / "store", {"unix://:hunter2@" + folder / "socket"}).err;
   CHECK(contains(misplaced, "goes after --store"));
   CHECK_FALSE(contains(misplaced, "hunter2"));
 }
@@ -132,23 +135,28 @@ TEST_CASE("a name cannot break a line or reach the terminal") {
   CHECK(std::ranges::count(plain, '\t') == 5);
   CHECK(lines_of(plain).size() == 1);
   CHECK_FALSE(contains(plain, "\x1b"));
-  CHECK(nlohmann::json::parse(status(folder / "store", {"--json"}).out)["job"] == "a\tb\n\x1b[2J\uFFFD");
+  CHECK(nlohmann::json::parse(status(folder / "store", {"--json"}).out)["job"] ==
+        "a\tb\n\x1b[2J\uFFFD");
 }
 
 TEST_CASE("which store status reads, creating none") {
   const TempDir home;
-  const auto store_named = [&](std::vector<std::string> environment, const std::vector<std::string>& words) {
-    environment.insert(environment.begin(), {"HOME=" + home / "me", "XDG_STATE_HOME", "CRONX_STORE"});
-    const Result result = cronx::test::cronx(words, {.environment = environment, .directory = home.path()});
+  const auto store_named = [&](std::vector<std::string> environment,
+                               const std::vector<std::string>& words) {
+    environment.insert(environment.begin(),
+                       {"HOME=" + home / "me", "XDG_STATE_HOME", "CRONX_STORE"});
+    const Result result =
+        cronx::test::cronx(words, {.environment = environment, .directory = home.path()});
     CHECK(result.status == 0);
     return result.err;
   };
   CHECK(contains(store_named({}, {"status"}), home / "me/.local/state/cronx;"));
-  CHECK(
-      contains(store_named({"XDG_STATE_HOME=relative", "CRONX_STORE="}, {"status"}), ".local/state/cronx;"));
+  CHECK(contains(store_named({"XDG_STATE_HOME=relative", "CRONX_STORE="}, {"status"}),
+                 ".local/state/cronx;"));
   CHECK(contains(store_named({"XDG_STATE_HOME=" + home / "xdg"}, {"status"}), home / "xdg/cronx;"));
   CHECK(contains(store_named({"CRONX_STORE=inherited"}, {"status"}), " inherited;"));
-  CHECK(contains(store_named({"CRONX_STORE=inherited"}, {"status", "--store", "given"}), " given;"));
+  CHECK(
+      contains(store_named({"CRONX_STORE=inherited"}, {"status", "--store", "given"}), " given;"));
   CHECK(std::filesystem::is_empty(home.path()));
 }
 
@@ -156,9 +164,10 @@ TEST_CASE("bad usage and unusable stores exit 2, and show no password") {
   const TempDir folder;
   CHECK(status(folder / "store", {"a", "b"}).status == 2);
   CHECK(status(folder / "store", {"--forget"}).status == 2);
-  CHECK(cronx::test::cronx({"status"}, {.environment = {"HOME", "XDG_STATE_HOME", "CRONX_STORE"}}).status ==
-        2);
-  for (const std::string& store : {"unix://:hunter2@" + folder / "socket", std::string{"redis:/:hunter2@"}}) {
+  CHECK(cronx::test::cronx({"status"}, {.environment = {"HOME", "XDG_STATE_HOME", "CRONX_STORE"}})
+            .status == 2);
+  for (const std::string& store :
+       {"unix://:hunter2@" + folder / "socket", std::string{"redis:/:hunter2@"}}) {
     const Result result = status(store);
     CHECK(result.status == 2);
     CHECK_FALSE(contains(result.out + result.err, "hunter2"));

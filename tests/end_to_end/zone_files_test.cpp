@@ -10,13 +10,14 @@ namespace {
 /// Runs the program with `folder` in place of the zone database.
 Result cronx_with_zones(const TempDir& folder, std::vector<std::string> arguments) {
   std::vector<std::string> command = cronx_command(std::move(arguments));
-  command.insert(command.begin(),
-                 {"unshare", "--map-root-user", "--mount", "sh", "-c",
-                  R"(mount --bind "$0" "$1" && shift && exec "$@")", folder.path(), CRONX_ZONE_DIRECTORY});
+  command.insert(command.begin(), {"unshare", "--map-root-user", "--mount", "sh", "-c",
+                                   R"(mount --bind "$0" "$1" && shift && exec "$@")", folder.path(),
+                                   CRONX_ZONE_DIRECTORY});
   return Process{command}.wait();
 }
 
-const bool mounts_are_refused = Process{{"unshare", "--map-root-user", "--mount", "true"}}.wait().status != 0;
+const bool mounts_are_refused =
+    Process{{"unshare", "--map-root-user", "--mount", "true"}}.wait().status != 0;
 
 TEST_CASE("a slim file's rule begins at its last transition, even one that changes nothing" *
           doctest::skip(mounts_are_refused)) {
@@ -29,8 +30,8 @@ TEST_CASE("a slim file's rule begins at its last transition, even one that chang
                    "R X 2028 max - Mar Sun>=8 2 1 D\nR X 2028 max - Nov Sun>=1 2 0 S\n"
                    "Z Test/Pause -5 X E%sT\n");
   REQUIRE(Process{{"/usr/sbin/zic", "-b", "slim", "-d", zones.path(), rules}}.wait().status == 0);
-  CHECK(cronx_with_zones(zones, {"next", "0 0 15 1,7 *", "--from", "2028-01-01", "-n", "4", "--format",
-                                 "%Y-%m %Z", "--tz", "Test/Pause"})
+  CHECK(cronx_with_zones(zones, {"next", "0 0 15 1,7 *", "--from", "2028-01-01", "-n", "4",
+                                 "--format", "%Y-%m %Z", "--tz", "Test/Pause"})
             .out == "2028-01 EDT\n2028-07 EDT\n2029-01 EST\n2029-07 EDT\n");
 }
 
@@ -38,7 +39,8 @@ TEST_CASE("with no zone files, UTC and offsets work and a name says what is miss
           doctest::skip(mounts_are_refused)) {
   const TempDir none;
   const auto first = [&](const std::string& zone) {
-    return cronx_with_zones(none, {"next", "@daily", "--from", "2027-01-01", "-n", "1", "--tz", zone});
+    return cronx_with_zones(none,
+                            {"next", "@daily", "--from", "2027-01-01", "-n", "1", "--tz", zone});
   };
   CHECK(first("UTC").out == "2027-01-02T00:00:00+00:00\n");
   CHECK(first("+05:30").out == "2027-01-02T00:00:00+05:30\n");

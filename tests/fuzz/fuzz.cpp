@@ -60,7 +60,8 @@ void check_search(const Schedule& schedule, sys_seconds start) {
 }
 
 /// Whether the expressions together have the schedule's times in UTC, at a spread of starts.
-bool same_times(const Schedule& schedule, const std::vector<std::string>& expressions, Dialect dialect) {
+bool same_times(const Schedule& schedule, const std::vector<std::string>& expressions,
+                Dialect dialect) {
   std::vector<Schedule> parts;
   parts.reserve(expressions.size());
   for (const std::string& text : expressions)
@@ -152,8 +153,10 @@ void fuzz_zone(std::string_view bytes) {
     require(period.begin <= start && start < period.end, "a period holds its time");
     for (int count = 0; count < 200 && period.end < latest_time; ++count) {
       const ZonePeriod following = history.period_at(period.end);
-      require(following.begin == period.end && following.end > following.begin, "periods follow one another");
-      require(following.offset - period.offset == period.jump_at_end, "a jump is the change of offset");
+      require(following.begin == period.end && following.end > following.begin,
+              "periods follow one another");
+      require(following.offset - period.offset == period.jump_at_end,
+              "a jump is the change of offset");
       period = following;
     }
   }
@@ -184,9 +187,11 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
                                                          {"--target=zone", fuzz_zone},
                                                          {"--target=record", fuzz_record}};
   for (const char* argument : std::span{*argv, static_cast<std::size_t>(*argc)}) {
-    for (const auto& [flag, target] : targets) chosen_target = argument == flag ? target : chosen_target;
+    for (const auto& [flag, target] : targets)
+      chosen_target = argument == flag ? target : chosen_target;
   }
-  require(chosen_target != nullptr, "--target= names expression, crontab, english, time, zone or record");
+  require(chosen_target != nullptr,
+          "--target= names expression, crontab, english, time, zone or record");
   return 0;
 }
 
@@ -194,8 +199,8 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   try {
     cronx::chosen_target({reinterpret_cast<const char*>(data), size});
   } catch (const cronx::ParseError& error) {
-    // The expression target expects no exception: there it means that a sentence or a conversion did not
-    // parse.
+    // The expression target expects no exception: there it means that a sentence or a conversion
+    // did not parse.
     cronx::require(cronx::chosen_target != cronx::fuzz_expression, error.what());
     cronx::check_error(error);
   }

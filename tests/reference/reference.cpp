@@ -1,5 +1,6 @@
-// Keeps the manual and the completions in step with the tables of commands and options. It fills in the lines
-// between `BEGIN GENERATED name` and `END GENERATED`; the rest of each file is edited directly.
+// Keeps the manual and the completions in step with the tables of commands and options. It fills in
+// the lines between `BEGIN GENERATED name` and `END GENERATED`; the rest of each file is edited
+// directly.
 //
 //   cronx_reference SOURCE_DIR           fails if a file is out of step
 //   cronx_reference SOURCE_DIR --write   brings the files up to date
@@ -40,7 +41,8 @@ std::string replaced(std::string_view text, const std::map<char, std::string_vie
 // The manual.
 
 std::string roff(std::string_view text) {
-  return replaced(text, {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'~', "\\(ti"}, {'"', "\\(dq"}});
+  return replaced(text,
+                  {{'\\', "\\e"}, {'-', "\\-"}, {'\'', "\\(aq"}, {'~', "\\(ti"}, {'"', "\\(dq"}});
 }
 
 /// mandoc wants lines of text to be short.
@@ -120,21 +122,25 @@ std::vector<std::string_view> words_for(const Option& option) {
 }
 
 Offer offer_for(const Option& option) {
-  static const std::map<std::string_view, Offer> by_name{
-      {"FILE", Offer::files}, {"STORE", Offer::folders}, {"CMD", Offer::commands}, {"ZONE", Offer::zones}};
+  static const std::map<std::string_view, Offer> by_name{{"FILE", Offer::files},
+                                                         {"STORE", Offer::folders},
+                                                         {"CMD", Offer::commands},
+                                                         {"ZONE", Offer::zones}};
   if (by_name.contains(option.value_name)) return by_name.at(option.value_name);
   return words_for(option).empty() ? Offer::nothing : Offer::words;
 }
 
-/// The entry of `spellings`, which is in the order of Offer, with the option's words in place of `{}`.
+/// The entry of `spellings`, which is in the order of Offer, with the option's words in place of
+/// `{}`.
 std::string spelled_offer(const Option& option, const std::array<std::string_view, 6>& spellings) {
   return fmt::format(fmt::runtime(spellings.at(static_cast<std::size_t>(offer_for(option)))),
                      fmt::join(words_for(option), " "));
 }
 
 bool usage_has(const Command& command, std::string_view text) {
-  return std::any_of(command.usages.begin(), command.usages.end(),
-                     [&](std::string_view usage) { return usage.find(text) != std::string_view::npos; });
+  return std::any_of(command.usages.begin(), command.usages.end(), [&](std::string_view usage) {
+    return usage.find(text) != std::string_view::npos;
+  });
 }
 
 bool takes_expression(const Command& command) { return usage_has(command, "EXPR"); }
@@ -156,18 +162,19 @@ Parts bash(const Commands& commands) {
     for (const Option& option : command.options()) {
       flags.push_back(fmt::format("--{}", option.name));
       if (option.value_name.empty()) continue;
-      values.insert(fmt::format("    {}{}) {} ;;\n", flags.back(),
-                                option.letter == '\0' ? "" : fmt::format(" | -{}", option.letter),
-                                spelled_offer(option, {":", "_cronx_offer -W '{}'", "_filedir", "_filedir -d",
-                                                       "_cronx_offer -c", "_cronx_zones"})));
+      values.insert(
+          fmt::format("    {}{}) {} ;;\n", flags.back(),
+                      option.letter == '\0' ? "" : fmt::format(" | -{}", option.letter),
+                      spelled_offer(option, {":", "_cronx_offer -W '{}'", "_filedir", "_filedir -d",
+                                             "_cronx_offer -c", "_cronx_zones"})));
     }
-    cases +=
-        fmt::format("    {}) takes='{}{}{}' flags='{}' ;;\n", command.name,
-                    takes_expression(command) ? "expression" : "", takes_many_files(command) ? " files" : "",
-                    command.takes_program ? " program" : "", fmt::join(flags, " "));
+    cases += fmt::format("    {}) takes='{}{}{}' flags='{}' ;;\n", command.name,
+                         takes_expression(command) ? "expression" : "",
+                         takes_many_files(command) ? " files" : "",
+                         command.takes_program ? " program" : "", fmt::join(flags, " "));
   }
-  return {{"words",
-           fmt::format("  local commands='{}'\n  local at_words='{}'\n", fmt::join(names, " "), at_words())},
+  return {{"words", fmt::format("  local commands='{}'\n  local at_words='{}'\n",
+                                fmt::join(names, " "), at_words())},
           {"commands", cases},
           {"values", fmt::format("{}", fmt::join(values, ""))}};
 }
@@ -179,15 +186,17 @@ std::string zsh_quoted(std::string_view text) {
 std::string zsh_specification(const Option& option) {
   const bool has_value = !option.value_name.empty();
   std::string names = fmt::format("--{}{}", option.name, has_value ? "=" : "");
-  if (option.letter != '\0') names = fmt::format("{{-{}{},{}}}", option.letter, has_value ? "+" : "", names);
+  if (option.letter != '\0')
+    names = fmt::format("{{-{}{},{}}}", option.letter, has_value ? "+" : "", names);
   const std::string repetition = option.repeatable ? "'*'"
                                  : option.letter != '\0'
                                      ? fmt::format("'(-{} --{})'", option.letter, option.name)
                                      : "";
-  const std::string value =
-      fmt::format(":{}:{}", option.value_name,
-                  spelled_offer(option, {" ", "({})", "_files", "_files -/", "_cmdstring", "_cronx_zones"}));
-  return fmt::format("{}{}'[{}]{}'", repetition, names, zsh_quoted(option.help), has_value ? value : "");
+  const std::string value = fmt::format(
+      ":{}:{}", option.value_name,
+      spelled_offer(option, {" ", "({})", "_files", "_files -/", "_cmdstring", "_cronx_zones"}));
+  return fmt::format("{}{}'[{}]{}'", repetition, names, zsh_quoted(option.help),
+                     has_value ? value : "");
 }
 
 Parts zsh(const Commands& commands) {
@@ -201,7 +210,8 @@ Parts zsh(const Commands& commands) {
     for (const Option& option : command.options())
       text += fmt::format("        {}\n", zsh_specification(option));
     if (takes_expression(command))
-      text += fmt::format("        '*: :_cronx_{}'\n", takes_many_files(command) ? "files" : "expression");
+      text += fmt::format("        '*: :_cronx_{}'\n",
+                          takes_many_files(command) ? "files" : "expression");
     text += "      ) ;;\n";
   }
   return parts;
@@ -215,8 +225,9 @@ std::string fish_specification(const Option& option) {
   const std::string value =
       spelled_offer(option, {" -x", " -xa '{}'", " -rF", " -xa '(__fish_complete_directories)'",
                              " -xa '(__fish_complete_command)'", " -xa '(__cronx_zones)'"});
-  return fmt::format("{}-l {}{} -d {}", option.letter == '\0' ? "" : fmt::format("-s {} ", option.letter),
-                     option.name, option.value_name.empty() ? "" : value, fish_quoted(option.help));
+  return fmt::format("{}-l {}{} -d {}",
+                     option.letter == '\0' ? "" : fmt::format("-s {} ", option.letter), option.name,
+                     option.value_name.empty() ? "" : value, fish_quoted(option.help));
 }
 
 Parts fish(const Commands& commands) {
@@ -228,14 +239,16 @@ Parts fish(const Commands& commands) {
     for (const Option& option : command.options())
       commands_with[fish_specification(option)].push_back(command.name);
     if (takes_expression(command))
-      commands_with[fmt::format("-n 'not __cronx_has_file' -a '{}'", at_words())].push_back(command.name);
+      commands_with[fmt::format("-n 'not __cronx_has_file' -a '{}'", at_words())].push_back(
+          command.name);
     if (takes_many_files(command)) commands_with["-n __cronx_has_file -F"].push_back(command.name);
     if (command.takes_program)
-      text +=
-          fmt::format("complete -c cronx -n '__cronx_in_program {}' -a '(__cronx_program)'\n", command.name);
+      text += fmt::format("complete -c cronx -n '__cronx_in_program {}' -a '(__cronx_program)'\n",
+                          command.name);
   }
   for (const auto& [specification, names] : commands_with)
-    text += fmt::format("complete -c cronx -n '__cronx_in {}' {}\n", fmt::join(names, " "), specification);
+    text += fmt::format("complete -c cronx -n '__cronx_in {}' {}\n", fmt::join(names, " "),
+                        specification);
   return {{"all", text}};
 }
 
@@ -259,7 +272,8 @@ std::string filled(const std::string& text, Parts parts) {
     }
   }
   if (inside) throw std::runtime_error{"a part has no END GENERATED"};
-  if (!parts.empty()) throw std::runtime_error{fmt::format("add a part {}{}", begin, parts.begin()->first)};
+  if (!parts.empty())
+    throw std::runtime_error{fmt::format("add a part {}{}", begin, parts.begin()->first)};
   return result;
 }
 
@@ -268,8 +282,10 @@ void keep_in_step(const std::filesystem::path& path, const Parts& parts, bool wr
   committed << std::ifstream{path}.rdbuf();
   const std::string current = filled(committed.str(), parts);
   if (current == committed.str()) return;
-  if (!write) throw std::runtime_error{"out of step; run: cmake --build build --target update_reference"};
-  if (!(std::ofstream{path} << current << std::flush)) throw std::runtime_error{"cannot be written"};
+  if (!write)
+    throw std::runtime_error{"out of step; run: cmake --build build --target update_reference"};
+  if (!(std::ofstream{path} << current << std::flush))
+    throw std::runtime_error{"cannot be written"};
 }
 
 }  // namespace

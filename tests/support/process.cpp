@@ -49,7 +49,8 @@ int open_capture(const std::string& path) {
   argv.reserve(command.size() + 1);
   for (std::string& word : command) argv.push_back(word.data());
   argv.push_back(nullptr);
-  if (launch.directory.empty() || chdir(launch.directory.c_str()) == 0) execvp(argv[0], argv.data());
+  if (launch.directory.empty() || chdir(launch.directory.c_str()) == 0)
+    execvp(argv[0], argv.data());
   _exit(127);
 }
 
@@ -78,7 +79,8 @@ std::string TempDir::read(std::string_view name) const {
 }
 
 Process::Process(const std::vector<std::string>& command, const Launch& launch) {
-  const int input = launch.input ? filled_pipe(*launch.input) : open("/dev/null", O_RDONLY | O_CLOEXEC);
+  const int input =
+      launch.input ? filled_pipe(*launch.input) : open("/dev/null", O_RDONLY | O_CLOEXEC);
   pid_ = fork();
   if (pid_ < 0) throw_errno("fork");
   if (pid_ == 0) {

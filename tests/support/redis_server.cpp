@@ -28,7 +28,8 @@ int free_port() {
 
 bool has_exited(const Process& process) {
   siginfo_t facts{};
-  return waitid(P_PID, process.pid(), &facts, WEXITED | WNOHANG | WNOWAIT) == 0 && facts.si_pid != 0;
+  return waitid(P_PID, process.pid(), &facts, WEXITED | WNOHANG | WNOWAIT) == 0 &&
+         facts.si_pid != 0;
 }
 
 }  // namespace
@@ -40,7 +41,8 @@ RedisServer::RedisServer(Settings settings) : settings_(std::move(settings)) {
 }
 
 std::string RedisServer::url(const std::string& credentials) const {
-  return (settings_.tls ? "rediss://" : "redis://") + credentials + "127.0.0.1:" + std::to_string(port_);
+  return (settings_.tls ? "rediss://" : "redis://") + credentials +
+         "127.0.0.1:" + std::to_string(port_);
 }
 
 std::string RedisServer::socket_url(const std::string& credentials) const {
@@ -73,7 +75,8 @@ bool RedisServer::try_start() {
   const auto add = [&](const std::vector<std::string>& words) {
     command.insert(command.end(), words.begin(), words.end());
   };
-  add({"--dir", files_.path(), "--save", "", "--port", settings_.tls ? "0" : std::to_string(port_)});
+  add({"--dir", files_.path(), "--save", "", "--port",
+       settings_.tls ? "0" : std::to_string(port_)});
   if (settings_.tls) add({"--tls-port", std::to_string(port_), "--tls-auth-clients", "no"});
   if (settings_.persistent) add({"--appendonly", "yes", "--appendfsync", "no"});
   add(settings_.arguments);
@@ -83,7 +86,8 @@ bool RedisServer::try_start() {
   wait_until([&] { return is_ready() || has_exited(server); });
   if (is_ready()) return true;
   if (contains(server.out(), "Address already in use")) return false;
-  throw std::runtime_error{"redis-server did not start; is it installed?\n" + server.out() + server.err()};
+  throw std::runtime_error{"redis-server did not start; is it installed?\n" + server.out() +
+                           server.err()};
 }
 
 }  // namespace cronx::test

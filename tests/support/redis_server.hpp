@@ -8,8 +8,8 @@
 
 namespace cronx::test {
 
-/// A redis-server of the test's own, on a socket in a temporary folder and on a free loopback port. It is
-/// ready when the constructor returns, and killed when this goes out of scope.
+/// A redis-server of the test's own, on a socket in a temporary folder and on a free loopback port.
+/// It is ready when the constructor returns, and killed when this goes out of scope.
 class RedisServer {
 public:
   struct Settings {

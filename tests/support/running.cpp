@@ -72,7 +72,8 @@ long status_number(pid_t pid, std::string_view key) {
 }
 
 std::vector<std::string> faked_clock(const std::string& setting) {
-  return {"LD_PRELOAD=/usr/$LIB/faketime/libfaketimeMT.so.1", "FAKETIME_DONT_FAKE_MONOTONIC=1", setting};
+  return {"LD_PRELOAD=/usr/$LIB/faketime/libfaketimeMT.so.1", "FAKETIME_DONT_FAKE_MONOTONIC=1",
+          setting};
 }
 
 }  // namespace cronx::test

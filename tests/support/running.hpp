@@ -20,7 +20,8 @@ namespace cronx::test {
 
 inline constexpr const char* every_second = "* * * * * *";
 
-/// Shell text that creates the file `held`, and returns when that is removed. So it also ends with its test.
+/// Shell text that creates the file `held`, and returns when that is removed. So it also ends with
+/// its test.
 inline constexpr const char* hold = "touch held; while [ -e held ]; do sleep 0.02; done";
 
 /// One line of `cronx run --json`. Values that are not strings are given as JSON text.

@@ -29,16 +29,20 @@ std::string random_field(Dice& dice, int least, int most, int star_percent, Spec
   const int longer_percent = dice.chance(5) ? 90 : 30;
   do {
     const std::string unusual = dice.chance(25) ? special() : "";
-    field += (field.empty() ? "" : ",") + (unusual.empty() ? random_member(dice, least, most) : unusual);
+    field +=
+        (field.empty() ? "" : ",") + (unusual.empty() ? random_member(dice, least, most) : unusual);
   } while (dice.chance(longer_percent));
   return field;
 }
 
 }  // namespace
 
-std::chrono::sys_seconds instant(std::string_view text) { return parse_time(text, Zone::utc(), {}); }
+std::chrono::sys_seconds instant(std::string_view text) {
+  return parse_time(text, Zone::utc(), {});
+}
 
-std::string times_of(const Schedule& schedule, std::string_view after, int count, const Zone& zone) {
+std::string times_of(const Schedule& schedule, std::string_view after, int count,
+                     const Zone& zone) {
   std::string text;
   for (const auto time : schedule.upcoming(instant(after), zone)) {
     if (count-- == 0) break;
@@ -49,16 +53,19 @@ std::string times_of(const Schedule& schedule, std::string_view after, int count
 
 std::string random_expression(Dice& dice) {
   if (dice.chance(4))
-    return fmt::format("@every {}s", dice.pick(std::vector{1, 7, 20, 90, 300, 5400, 43200, 86400, 604800}));
+    return fmt::format("@every {}s",
+                       dice.pick(std::vector{1, 7, 20, 90, 300, 5400, 43200, 86400, 604800}));
   const auto plain = [] { return std::string{}; };
   const auto special_date = [&] {
     const int day = dice.between(1, 31);
     return dice.pick(std::vector<std::string>{"L", "LW", fmt::format("{}W", day),
-                                              fmt::format("L-{}", day - 1), fmt::format("L-{}W", day - 1)});
+                                              fmt::format("L-{}", day - 1),
+                                              fmt::format("L-{}W", day - 1)});
   };
   const auto special_weekday = [&] {
     const int day = dice.between(0, 7);
-    return dice.chance(30) ? fmt::format("{}L", day) : fmt::format("{}#{}", day, dice.between(1, 5));
+    return dice.chance(30) ? fmt::format("{}L", day)
+                           : fmt::format("{}#{}", day, dice.between(1, 5));
   };
   std::string text = random_field(dice, 0, 59, 15, plain);
   text += ' ' + random_field(dice, 0, 23, 30, plain);
@@ -74,8 +81,8 @@ std::string random_expression(Dice& dice) {
     const int first = dice.between(2020, 2040);
     const int step = dice.between(1, 9);
     text += std::exchange(separator, ',') + std::to_string(first);
-    text +=
-        dice.pick(std::vector<std::string>{"", fmt::format("/{}", step), fmt::format("-{}", first + step)});
+    text += dice.pick(
+        std::vector<std::string>{"", fmt::format("/{}", step), fmt::format("-{}", first + step)});
   } while (dice.chance(30));
   return text;
 }

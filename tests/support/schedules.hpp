@@ -13,7 +13,8 @@ namespace cronx::test {
 std::chrono::sys_seconds instant(std::string_view text);
 
 /// The next `count` times, or as many as there are, as RFC 3339 joined by spaces.
-std::string times_of(const Schedule& schedule, std::string_view after, int count, const Zone& zone = {});
+std::string times_of(const Schedule& schedule, std::string_view after, int count,
+                     const Zone& zone = {});
 
 /// The error that `read` throws. Throws std::logic_error if it throws none.
 template <typename Read>

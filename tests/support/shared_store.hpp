@@ -27,7 +27,8 @@ struct SharedStore {
   std::string location() const { return redis ? redis->url() : folder / "store"; }
 
   /// The arguments of a runner whose job, called `job`, adds its scheduled time to the file `runs`.
-  std::vector<std::string> job(std::vector<std::string> arguments, const std::string& then = "") const {
+  std::vector<std::string> job(std::vector<std::string> arguments,
+                               const std::string& then = "") const {
     arguments.insert(arguments.end(), {"--store", location(), "--name", "job", "--", "sh", "-c",
                                        "date -d \"$CRONX_SCHEDULED\" +%s >>runs; " + then});
     return arguments;

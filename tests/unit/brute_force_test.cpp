@@ -1,5 +1,5 @@
-// Checks the search against a model that shares no code with it: the model builds its own value tables beside
-// the text, and asks the C library for the wall clock at every minute.
+// Checks the search against a model that shares no code with it: the model builds its own value
+// tables beside the text, and asks the C library for the wall clock at every minute.
 
 #include <doctest/doctest.h>
 #include <fmt/format.h>
@@ -31,9 +31,10 @@ ModelField random_field(Dice& dice, int least, int most, int star_percent, int l
   do {
     const bool star = dice.chance(star_percent);
     const int size = most - least + 1;
-    const int first = star              ? least
-                      : dice.chance(70) ? least + (likely - least + size + dice.between(-1, 1)) % size
-                                        : dice.between(least, most);
+    const int first = star ? least
+                      : dice.chance(70)
+                          ? least + (likely - least + size + dice.between(-1, 1)) % size
+                          : dice.between(least, most);
     const int reach = star ? size - 1 : dice.chance(60) ? 0 : dice.between(1, size - 1);
     const int step = reach > 0 && dice.chance(40) ? dice.between(2, size / 2) : 1;
     const auto wrap = [&](int value) { return value > most ? value - size : value; };
@@ -83,8 +84,8 @@ public:
         occurring_day_(change.tm_wday),
         both_(dice.chance(15)),
         gap_(dice.chance(75) ? DstGap::run : DstGap::skip),
-        repeat_(
-            dice.pick(std::vector{DstRepeat::first, DstRepeat::first, DstRepeat::last, DstRepeat::both})) {}
+        repeat_(dice.pick(
+            std::vector{DstRepeat::first, DstRepeat::first, DstRepeat::last, DstRepeat::both})) {}
 
   std::string expression() const {
     std::string date = date_.text;
@@ -92,7 +93,8 @@ public:
     if (nearest_ > 0) date += fmt::format(",{}W", nearest_);
     std::string weekday = (both_ ? "+" : "") + weekday_.text;
     if (occurrence_ > 0)
-      weekday += fmt::format(",{}#{}", occurring_day_, occurrence_ == 6 ? "L" : std::to_string(occurrence_));
+      weekday += fmt::format(",{}#{}", occurring_day_,
+                             occurrence_ == 6 ? "L" : std::to_string(occurrence_));
     return fmt::format("{} {} {} {} {}", minute_.text, hour_.text, date, month_.text, weekday);
   }
 
@@ -105,8 +107,8 @@ public:
     for (std::size_t i = 1; i < walls.size(); ++i) {
       bool fires = names(walls[i]);
       const auto shown = [&](std::size_t begin, std::size_t end) {
-        return std::count(walls.begin() + static_cast<long>(begin), walls.begin() + static_cast<long>(end),
-                          walls[i]) > 0;
+        return std::count(walls.begin() + static_cast<long>(begin),
+                          walls.begin() + static_cast<long>(end), walls[i]) > 0;
       };
       if (fires && fixed && repeat_ == DstRepeat::first) fires = !shown(i > 200 ? i - 200 : 0, i);
       if (fires && fixed && repeat_ == DstRepeat::last)
@@ -127,13 +129,14 @@ private:
       return false;
     const std::tm now = as_calendar(wall);
     const int left = days_left_in_month(wall);
-    const bool by_date = date_.values.contains(now.tm_mday) || left == from_end_ ||
-                         (nearest_ > 0 && nearest_weekday(now, now.tm_mday + left, nearest_) == now.tm_mday);
+    const bool by_date =
+        date_.values.contains(now.tm_mday) || left == from_end_ ||
+        (nearest_ > 0 && nearest_weekday(now, now.tm_mday + left, nearest_) == now.tm_mday);
     const bool occurs = occurrence_ == 6 ? left < 7 : (now.tm_mday + 6) / 7 == occurrence_;
     const bool by_weekday =
         weekday_.values.contains(now.tm_wday) || (occurs && now.tm_wday == occurring_day_);
-    const bool day =
-        both_ || date_.starred() || weekday_.starred() ? by_date && by_weekday : by_date || by_weekday;
+    const bool day = both_ || date_.starred() || weekday_.starred() ? by_date && by_weekday
+                                                                    : by_date || by_weekday;
     return day && month_.values.contains(now.tm_mon + 1);
   }
 

@@ -45,8 +45,9 @@ TEST_CASE("the counts agree with the search, wherever the clock jumps") {
       {"Africa/Monrovia", 1972y / 1},
   };
   for (const auto& [name, month] : months) {
-    for (const std::string expression : {"30 2 * * *", "0,15,45 0-3,23 * * *", "*/20 * * * *",
-                                         "10,40 29,30 * L,1-9 * *", "0 0 * * 0#1", "@every 47m", "@reboot"}) {
+    for (const std::string expression :
+         {"30 2 * * *", "0,15,45 0-3,23 * * *", "*/20 * * * *", "10,40 29,30 * L,1-9 * *",
+          "0 0 * * 0#1", "@every 47m", "@reboot"}) {
       for (const auto repeat : {cronx::DstRepeat::first, cronx::DstRepeat::last}) {
         const Zone zone = Zone::named(name);
         const std::string context = zone.name() + ": " + expression;

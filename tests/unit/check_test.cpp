@@ -21,10 +21,11 @@ std::string summary(const std::vector<Finding>& findings) {
 
 TEST_CASE("ordinary schedules are silent") {
   for (const char* expression :
-       {"* * * * *",     "*/15 * * * *",   "0 6 * * *",    "30 9 * * 1-5", "* 9-17 * * *",  "0 */6 * * *",
-        "*/60 * * * *",  "5 3-23/8 * * *", "0 0 1,15 * *", "0 0 */2 * *",  "0 0 1 */3 *",   "0 0 29 2 *",
-        "0 0 28-31 * *", "0 0 31 12 *",    "0 0 L * *",    "0 0 13 * +5",  "0 9 * * MON#1", "*/10 * * * * *",
-        "H/15 * * * *",  "@hourly",        "@daily",       "@reboot",      "@every 7m",     "30 2 * * MON"}) {
+       {"* * * * *",   "*/15 * * * *",  "0 6 * * *",      "30 9 * * 1-5", "* 9-17 * * *",
+        "0 */6 * * *", "*/60 * * * *",  "5 3-23/8 * * *", "0 0 1,15 * *", "0 0 */2 * *",
+        "0 0 1 */3 *", "0 0 29 2 *",    "0 0 28-31 * *",  "0 0 31 12 *",  "0 0 L * *",
+        "0 0 13 * +5", "0 9 * * MON#1", "*/10 * * * * *", "H/15 * * * *", "@hourly",
+        "@daily",      "@reboot",       "@every 7m",      "30 2 * * MON"}) {
     CHECK(summary(check(expression, options_in("America/New_York"))) == "");
   }
 }
@@ -54,7 +55,8 @@ TEST_CASE("each warning has its place and its fix") {
   };
   for (const auto& [expression, expected] : cases)
     CHECK(summary(check(expression, options_in("America/New_York"))) == expected);
-  CHECK(summary(check("*/7 * * * *", options_in("UTC", Dialect::vixie))) == "[1:1 uneven-step */6 * * * *]");
+  CHECK(summary(check("*/7 * * * *", options_in("UTC", Dialect::vixie))) ==
+        "[1:1 uneven-step */6 * * * *]");
   CHECK(summary(check("*/2 * * * *", options_in("UTC", Dialect::github))) ==
         "[1:1 too-frequent */5 * * * *]");
   CHECK(summary(check("@daily", options_in("America/Havana"))) ==
@@ -63,7 +65,8 @@ TEST_CASE("each warning has its place and its fix") {
 
 TEST_CASE("daylight-saving warnings name the next real date") {
   CHECK(check("30 2 * * *", options_in("America/New_York")).at(0).message ==
-        "on 2027-03-14 the clock in America/New_York jumps over 02:30, so this fires at 03:00 then; the fix "
+        "on 2027-03-14 the clock in America/New_York jumps over 02:30, so this fires at 03:00 "
+        "then; the fix "
         "moves it to hour 3, which the change leaves alone");
   CHECK(check("30 1 1 * *", options_in("America/New_York"))
             .at(0)

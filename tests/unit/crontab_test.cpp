@@ -36,7 +36,8 @@ TEST_CASE("the schedule is the longest valid one that leaves a command") {
   };
   for (const auto& [text, expected] : cases) CHECK(summary(text) == expected);
   CHECK(summary("0 6 1 * * mon start", {.system = true}) == "0 6 1 * *|mon|start;");
-  CHECK(summary("0 5 * * * * job", {.expression = {.dialect = Dialect::supercronic}}) == "0 5 * * *||job;");
+  CHECK(summary("0 5 * * * * job", {.expression = {.dialect = Dialect::supercronic}}) ==
+        "0 5 * * *||job;");
 }
 
 TEST_CASE("a faulty line is an error, never another job") {
@@ -50,19 +51,22 @@ TEST_CASE("a faulty line is an error, never another job") {
       {"export A=b", "1:1: a crontab is not a shell script; set a variable with NAME=value"},
       {"CRON_TZ=Paris", R"(1:9: unknown time zone "Paris"; did you mean Europe/Paris?)"},
       {"0 6 * * /bin/job",
-       "1:1: found 4 fields, but an expression has 5 (minute hour day month weekday) or 6 (second first) or "
+       "1:1: found 4 fields, but an expression has 5 (minute hour day month weekday) or 6 (second "
+       "first) or "
        "7 (second first, year last)"},
   };
   for (const auto& [text, expected] : cases) CHECK(summary(text) == expected);
-  CHECK(summary("0 6 * * * /bin/job now", {.system = true}) ==
-        R"(1:11: "/bin/job" is not a user; a system crontab has five fields, a user and a command)");
+  CHECK(
+      summary("0 6 * * * /bin/job now", {.system = true}) ==
+      R"(1:11: "/bin/job" is not a user; a system crontab has five fields, a user and a command)");
   CHECK(summary("0 6 * * * root", {.system = true}) ==
         "1:11: a system crontab needs a user and then a command");
 }
 
 TEST_CASE("variables apply to the jobs below them") {
   const Crontab crontab = Crontab::parse(
-      "MAILTO=\nA = ' one '\nTZ=Asia/Tokyo\n@daily a\nA=$A:two # kept\nCRON_TZ=\"Asia/Kolkata\"\n@daily "
+      "MAILTO=\nA = ' one '\nTZ=Asia/Tokyo\n@daily a\nA=$A:two # "
+      "kept\nCRON_TZ=\"Asia/Kolkata\"\n@daily "
       "b\nCRON_TZ=\n@daily c\n");
   REQUIRE(crontab.errors.empty());
   REQUIRE(crontab.jobs.size() == 3);
@@ -77,8 +81,8 @@ TEST_CASE("variables apply to the jobs below them") {
 
 TEST_CASE("percent signs") {
   const auto split = [](const std::string& command, Dialect dialect = Dialect::cron) {
-    const auto [script, input] =
-        shell_command(Crontab::parse("@daily " + command, {.expression = {.dialect = dialect}}).jobs.at(0));
+    const auto [script, input] = shell_command(
+        Crontab::parse("@daily " + command, {.expression = {.dialect = dialect}}).jobs.at(0));
     return script + "|" + input;
   };
   CHECK(split(R"(date +\%F \n)") == R"(date +%F \n|)");
@@ -89,7 +93,8 @@ TEST_CASE("percent signs") {
 
 TEST_CASE("options in comments") {
   const Crontab crontab = Crontab::parse(
-      "# cronx: name=backup paused\n\n#cronx: on-failure=\"echo 'oh no'\"\nH H * * * a\nH H * * * b\n");
+      "# cronx: name=backup paused\n\n#cronx: on-failure=\"echo 'oh no'\"\nH H * * * a\nH H * * * "
+      "b\n");
   REQUIRE(crontab.errors.empty());
   REQUIRE(crontab.jobs[0].settings.size() == 3);
   CHECK_FALSE(crontab.jobs[0].settings[1].value);
@@ -109,11 +114,12 @@ TEST_CASE("options in comments") {
 TEST_CASE("files as people save them give the same jobs") {
   const std::string clean = summary("# note\nA=1\n0 6 * * * echo a  b\n@hourly c\n");
   CHECK(clean == "0 6 * * *||echo a  b;0 * * * *||c;");
-  for (const char* saved : {"\xEF\xBB\xBF# note\nA=1\n0 6 * * * echo a  b\n@hourly c",
-                            "# note\r\nA=1\r\n0 6 * * * echo a  b\r\n@hourly c\r\n",
-                            "# note\rA=1\r0 6 * * * echo a  b\r@hourly c\r",
-                            "# caf\xE9\n\t\n A = 1 \n\t0\t6\t*\t*\t*\techo a  b \t\n@hourly c\u00A0\n",
-                            "0\u00A06\u00A0*\u202F* *\u00A0echo a  b\n@hourly\u00A0c\n"}) {
+  for (const char* saved :
+       {"\xEF\xBB\xBF# note\nA=1\n0 6 * * * echo a  b\n@hourly c",
+        "# note\r\nA=1\r\n0 6 * * * echo a  b\r\n@hourly c\r\n",
+        "# note\rA=1\r0 6 * * * echo a  b\r@hourly c\r",
+        "# caf\xE9\n\t\n A = 1 \n\t0\t6\t*\t*\t*\techo a  b \t\n@hourly c\u00A0\n",
+        "0\u00A06\u00A0*\u202F* *\u00A0echo a  b\n@hourly\u00A0c\n"}) {
     CHECK(summary(saved) == clean);
   }
 }

@@ -45,15 +45,17 @@ TEST_CASE("each dialect reads text its own way") {
 TEST_CASE("each dialect refuses what its scheduler refuses") {
   const std::pair<Dialect, std::vector<const char*>> cases[] = {
       {vixie,
-       {"0 0 0 * * *", "5/20 * * * *", "0 22-2 * * *", "0 0 L * *", "0 0 ? * 1", "0 0 * * monday", "@DAILY",
-        "@every 1m", "H * * * *"}},
+       {"0 0 0 * * *", "5/20 * * * *", "0 22-2 * * *", "0 0 L * *", "0 0 ? * 1", "0 0 * * monday",
+        "@DAILY", "@every 1m", "H * * * *"}},
       {node_cron,
-       {"5/20 * * * *", "0 0 0 * * * 2030", "0 0 L-3W * *", "0 0 * * FRI#L", "0 0 13 * +5", "@reboot"}},
+       {"5/20 * * * *", "0 0 0 * * * 2030", "0 0 L-3W * *", "0 0 * * FRI#L", "0 0 13 * +5",
+        "@reboot"}},
       {kubernetes, {"0 0 * * 7", "0 22-2 * * *", "0 0 L * *", "@reboot"}},
       {github, {"0 0 * * 7", "@daily", "*/60 * * * *", "0 0 ? * 1", "TZ=UTC 0 0 * * *"}},
       {spring, {"0 0 * * *", "0 0 22-2 * * *", "0 0 0 L-0 * *"}},
       {quartz,
-       {"0 0 0 * * *", "0 0 0 ? * ?", "0 0 0 ? * 0", "0 0 0 ? * 2#1,2#3", "0 0 0 ? 2-JUN *", "@daily"}},
+       {"0 0 0 * * *", "0 0 0 ? * ?", "0 0 0 ? * 0", "0 0 0 ? * 2#1,2#3", "0 0 0 ? 2-JUN *",
+        "@daily"}},
       {aws, {"0 0 * * ?", "0 0 * * * *", "cron(0 0 * * ? *"}},
       {supercronic, {"0 0 * * 5-7", "0 0 L-1 * *", "@midnight", "0 0 1 1 * 2100"}},
   };
@@ -72,16 +74,19 @@ TEST_CASE("each dialect refuses what its scheduler refuses") {
 
 TEST_CASE("each dialect has its own daylight saving") {
   const auto next = [](Dialect dialect, const char* text, const char* after) {
-    return times_of(Schedule::parse(text, {.dialect = dialect}), after, 2, Zone::named("America/New_York"));
+    return times_of(Schedule::parse(text, {.dialect = dialect}), after, 2,
+                    Zone::named("America/New_York"));
   };
-  CHECK(next(node_cron, "30 2 * * *", "2027-03-14") == "2027-03-15T02:30:00-04:00 2027-03-16T02:30:00-04:00");
+  CHECK(next(node_cron, "30 2 * * *", "2027-03-14") ==
+        "2027-03-15T02:30:00-04:00 2027-03-16T02:30:00-04:00");
   CHECK(next(node_cron, "30 * * * *", "2027-11-07T05:00Z") ==
         "2027-11-07T01:30:00-04:00 2027-11-07T02:30:00-05:00");
   CHECK(next(kubernetes, "30 1 * * *", "2027-11-07") ==
         "2027-11-07T01:30:00-04:00 2027-11-07T01:30:00-05:00");
   CHECK(next(quartz, "0 30 * * * ?", "2027-11-07T05:00Z") ==
         "2027-11-07T01:30:00-05:00 2027-11-07T02:30:00-05:00");
-  CHECK(next(github, "30 2 * * *", "2027-03-14") == "2027-03-14T03:00:00-04:00 2027-03-15T02:30:00-04:00");
+  CHECK(next(github, "30 2 * * *", "2027-03-14") ==
+        "2027-03-14T03:00:00-04:00 2027-03-15T02:30:00-04:00");
 }
 
 TEST_CASE("Spring's W has no day when it meets a Sunday that ends the month") {
@@ -110,7 +115,8 @@ TEST_CASE("conversions") {
       {"0 0 13 * +5", kubernetes, "kubernetes has no way to ask for both a date and a weekday"},
       {"* * * * * *", vixie, "vixie has no seconds"},
       {"*/2 * * * *", github, "github has no runs that close together"},
-      {"@every 11m", spring, "spring has no @every counted from 1970, and fields cannot keep this beat"},
+      {"@every 11m", spring,
+       "spring has no @every counted from 1970, and fields cannot keep this beat"},
   };
   for (const auto& [text, target, expected] : cases)
     CHECK(joined(convert(Schedule::parse(text), target)) == expected);
@@ -118,7 +124,8 @@ TEST_CASE("conversions") {
   const std::pair<const char*, const char*> timers[] = {
       {"*/15 9-17 * * 1-5", "Mon..Fri *-*-* 09..17:00/15:00"},
       {"0 2/6 * * *", "*-*-* 02..20/6:00:00"},
-      {"CRON_TZ=Asia/Kolkata 0 0 13 * 5", "*-*-13 00:00:00 Asia/Kolkata | Fri *-*-* 00:00:00 Asia/Kolkata"},
+      {"CRON_TZ=Asia/Kolkata 0 0 13 * 5",
+       "*-*-13 00:00:00 Asia/Kolkata | Fri *-*-* 00:00:00 Asia/Kolkata"},
       {"0 18 LW * *", "Mon..Fri *-*~01 18:00:00 | Fri *-*~02,03 18:00:00"},
       {"0 0 * * 5L", "Fri *-*~01..07 00:00:00"},
       {"@reboot", "systemd has no @reboot"}};
@@ -127,8 +134,9 @@ TEST_CASE("conversions") {
 
   CHECK(convert(Schedule::parse("30 2 * * *"), vixie).caveats.empty());
   CHECK(convert(Schedule::parse("30 2 * * *"), node_cron).caveats ==
-        std::vector<std::string>{"when daylight saving jumps over a time, node-cron skips it, where the "
-                                 "original fires at the jump"});
+        std::vector<std::string>{
+            "when daylight saving jumps over a time, node-cron skips it, where the "
+            "original fires at the jump"});
 }
 
 TEST_CASE("a conversion that succeeds has the same times in UTC") {
@@ -164,7 +172,8 @@ TEST_CASE("first_difference is exact however far off the difference is") {
   const auto parting = [&](const char* a, const char* b) {
     const auto difference =
         first_difference(Schedule::parse(a), Schedule::parse(b), instant("2027-01-01"), zone);
-    return difference ? format_time(difference->time, zone) + (difference->first_fires ? " first" : " second")
+    return difference ? format_time(difference->time, zone) +
+                            (difference->first_fires ? " first" : " second")
                       : "same";
   };
   CHECK(parting("*/15 * * * *", "0,15,30,45 * * * *") == "same");
@@ -183,8 +192,8 @@ TEST_CASE("first_difference agrees with stepping through the times") {
   const sys_seconds start = instant("2027-03-01T10:20:30Z");
   int late_differences = 0;
   for (int round = 0; round < 60; ++round) {
-    const Zone zone = Zone::named(
-        dice.pick(std::vector{"UTC", "America/New_York", "Australia/Lord_Howe", "America/Santiago"}));
+    const Zone zone = Zone::named(dice.pick(
+        std::vector{"UTC", "America/New_York", "Australia/Lord_Howe", "America/Santiago"}));
     const std::string expression = random_expression(dice);
     const Schedule a = Schedule::parse(expression);
     // Near twins, since two schedules taken at random part at once.

@@ -25,8 +25,8 @@ std::shared_ptr<const Plan> plan(std::string_view expression, const JobOptions& 
   return std::make_shared<const Plan>(Plan{Schedule::parse(expression), {}, options});
 }
 
-/// Drives a Dispatcher on a scripted clock. What it does is told as `when what which`, where `which` is the
-/// firing's scheduled second.
+/// Drives a Dispatcher on a scripted clock. What it does is told as `when what which`, where
+/// `which` is the firing's scheduled second.
 class Script {
 public:
   explicit Script(std::string_view expression, const JobOptions& options = {}) {
@@ -39,7 +39,8 @@ public:
     while (now_.wall < origin + end) {
       milliseconds sleep = origin + end - now_.wall;
       if (const auto wake = dispatcher.next_wake()) sleep = std::min(sleep, *wake - now_.wall);
-      if (const auto deadline = dispatcher.next_deadline()) sleep = std::min(sleep, *deadline - now_.steady);
+      if (const auto deadline = dispatcher.next_deadline())
+        sleep = std::min(sleep, *deadline - now_.steady);
       REQUIRE(sleep > 0ms);
       dispatcher.set_time(now_ = {now_.wall + sleep, now_.steady + sleep});
       take_actions();
@@ -98,7 +99,9 @@ private:
     tell(a.firing, "skip", reasons.at(static_cast<int>(a.reason)));
   }
   void note(const action::Retrying& a) { tell(a.firing, "retry", format_duration(a.delay)); }
-  void note(const action::Ended& a) { tell(last_ended = a.firing, "end", std::to_string(a.firing.status)); }
+  void note(const action::Ended& a) {
+    tell(last_ended = a.firing, "end", std::to_string(a.firing.status));
+  }
   void note(const action::HookEnded& a) { tell(a.firing, "hook-end", std::to_string(a.status)); }
   void note(const action::TimesMissed& a) { tell(fmt::format("missed {}", a.due.missed)); }
   void note(const action::ClockStepped& a) { tell(fmt::format("clock {}", a.step.count())); }
@@ -180,7 +183,8 @@ TEST_CASE("a hook has the job's timeout, is awaited, and holds up no later run")
 TEST_CASE("missed times become one run, or none") {
   CHECK(Script{"*/5 * * * * *"}.step(1h) == "3600 clock 3600, 3600 missed 719, 3600 start 3600");
   CHECK(Script{"@hourly"}.step(150min) == "9000 clock 9000, 9000 missed 2, 9000 start 7200");
-  CHECK(Script{"@hourly", {.missed = Missed::skip}}.step(150min) == "9000 clock 9000, 9000 missed 2");
+  CHECK(Script{"@hourly", {.missed = Missed::skip}}.step(150min) ==
+        "9000 clock 9000, 9000 missed 2");
   CHECK(Script{"@hourly", {.missed = Missed::skip}}.step(2h) ==
         "7200 clock 7200, 7200 missed 1, 7200 start 7200");
 }
@@ -342,7 +346,8 @@ TEST_CASE("a queued time is claimed when its turn comes") {
   CHECK(script.exit(-10, 0) == "15 end -10 0, 15 claim 10");
 }
 
-TEST_CASE("whatever happens, no time starts twice, no job overlaps unasked, and shutting down ends") {
+TEST_CASE(
+    "whatever happens, no time starts twice, no job overlaps unasked, and shutting down ends") {
   int total_runs = 0;
   for (unsigned seed = 0; seed < 150; ++seed) {
     CAPTURE(seed);
@@ -375,7 +380,8 @@ TEST_CASE("whatever happens, no time starts twice, no job overlaps unasked, and 
       const milliseconds sleep{random() % 700};
       dispatcher.set_time(now = {now.wall + sleep, now.steady + sleep});
       for (const FiringId id : std::set{processes}) {
-        if (one_in(4) && processes.erase(id) == 1) dispatcher.exited(id, static_cast<int>(random() % 2));
+        if (one_in(4) && processes.erase(id) == 1)
+          dispatcher.exited(id, static_cast<int>(random() % 2));
       }
       for (const FiringId id : std::set{claims}) {
         if (one_in(2) && claims.erase(id) == 1)
@@ -395,7 +401,8 @@ TEST_CASE("whatever happens, no time starts twice, no job overlaps unasked, and 
           REQUIRE(claims.insert(claim->firing.id).second);
         if (const auto* hook = std::get_if<action::StartHook>(&*action))
           REQUIRE(processes.insert(hook->firing.id).second);
-        if (const auto* ended = std::get_if<action::Ended>(&*action)) --runs_going[ended->firing.job];
+        if (const auto* ended = std::get_if<action::Ended>(&*action))
+          --runs_going[ended->firing.job];
         const auto* start = std::get_if<action::Start>(&*action);
         if (start == nullptr) continue;
         REQUIRE(processes.insert(start->firing.id).second);

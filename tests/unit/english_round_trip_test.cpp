@@ -21,7 +21,8 @@ std::vector<ValueSet> days_of(const Fields& fields) {
     const int longest = month == 2 ? 29 : ValueSet{4, 6, 9, 11}.contains(month) ? 30 : 31;
     for (int length = month == 2 ? 28 : longest; length <= longest; ++length)
       for (int first = 0; first < 7; ++first)
-        days.push_back(fields.months.contains(month) ? fields.days_in({length, first}) : ValueSet{});
+        days.push_back(fields.months.contains(month) ? fields.days_in({length, first})
+                                                     : ValueSet{});
   }
   return days;
 }
@@ -29,8 +30,8 @@ std::vector<ValueSet> days_of(const Fields& fields) {
 bool same_times(const Schedule& a, const Schedule& b) {
   const Fields& x = a.fields();
   const Fields& y = b.fields();
-  return x.seconds == y.seconds && x.minutes == y.minutes && x.hours == y.hours && x.years == y.years &&
-         days_of(x) == days_of(y) && a.own_zone() == b.own_zone();
+  return x.seconds == y.seconds && x.minutes == y.minutes && x.hours == y.hours &&
+         x.years == y.years && days_of(x) == days_of(y) && a.own_zone() == b.own_zone();
 }
 
 void check_round_trip(const std::string& expression, bool twelve_hour) {
@@ -55,7 +56,8 @@ TEST_CASE("random expressions") {
   for (int i = 0; i < 4000; ++i) {
     const std::string expression = cronx::test::random_expression(dice);
     if (expression.starts_with('@')) continue;  // Intervals have their own test below.
-    check_round_trip(dice.chance(5) ? "CRON_TZ=Asia/Kolkata " + expression : expression, i % 2 == 1);
+    check_round_trip(dice.chance(5) ? "CRON_TZ=Asia/Kolkata " + expression : expression,
+                     i % 2 == 1);
   }
 }
 
@@ -77,24 +79,28 @@ TEST_CASE("the longest sentence fits in a phrase") {
     if (value % 3 != 2) sixtieths += ',' + std::to_string(value);
   std::string dates = "1,2,4,5,7,8,10,11,13,14,16,17,19,20,22,23,25,26,28,29,31,31W,LW";
   for (int day = 1; day <= 30; ++day)
-    for (const char* form : {",L-", ","}) dates += form + std::to_string(day) + "W,L-" + std::to_string(day);
+    for (const char* form : {",L-", ","})
+      dates += form + std::to_string(day) + "W,L-" + std::to_string(day);
   std::string weekdays = "+0L";
   for (int day = 0; day < 7; ++day)
-    for (const char* week : {"#2", "#3", "#4", "#5", "L"}) weekdays += ',' + std::to_string(day) + week;
+    for (const char* week : {"#2", "#3", "#4", "#5", "L"})
+      weekdays += ',' + std::to_string(day) + week;
   check_round_trip(
-      sixtieths + ' ' + sixtieths + " 0/3,1/3 " + dates + " 1/3,2/3 " + weekdays + " 1970/3,1971/3", true);
+      sixtieths + ' ' + sixtieths + " 0/3,1/3 " + dates + " 1/3,2/3 " + weekdays + " 1970/3,1971/3",
+      true);
 }
 
 TEST_CASE("random intervals") {
   cronx::test::Dice random{2};
   for (int i = 0; i < 600; ++i) {
     const int unit = std::array{1, 60, 3600, 86400}[i % 4];
-    const Schedule schedule =
-        Schedule::every(std::chrono::seconds{1LL * unit * random.between(1, i % 3 == 0 ? 9000 : 60)});
+    const Schedule schedule = Schedule::every(
+        std::chrono::seconds{1LL * unit * random.between(1, i % 3 == 0 ? 9000 : 60)});
     const std::string sentence = cronx::explain(schedule);
     CAPTURE(sentence);
     std::vector<Schedule> made;
-    for (const std::string& expression : cronx::make(sentence)) made.push_back(Schedule::parse(expression));
+    for (const std::string& expression : cronx::make(sentence))
+      made.push_back(Schedule::parse(expression));
     std::chrono::sys_seconds time{std::chrono::seconds{1'800'000'000}};
     for (int step = 0; step < 70; ++step) {
       auto earliest = std::chrono::sys_seconds::max();

@@ -72,7 +72,8 @@ TEST_CASE("a window ends at its real last time") {
 TEST_CASE("a window runs past midnight only when every day is alike") {
   check_rows({
       {"0 21-2 * * *", "Every hour from 21:00 through 02:00 every day"},
-      {"0 21-2 * * 5", "Every hour from 00:00 through 02:00 and from 21:00 through 23:00 on Fridays"},
+      {"0 21-2 * * 5",
+       "Every hour from 00:00 through 02:00 and from 21:00 through 23:00 on Fridays"},
   });
 }
 
@@ -96,7 +97,8 @@ TEST_CASE("days") {
       {"0 9 * * FRI-MON", "At 09:00, Friday through Monday"},
       {"0 9 * * 0-1,3-6", "At 09:00 every day except Tuesday"},
       {"*/5 * * * 1,3", "Every 5 minutes on Mondays and Wednesdays"},
-      {"0 9 * * 1#1,1#3,5L", "At 09:00 on the first and third Monday and the last Friday of every month"},
+      {"0 9 * * 1#1,1#3,5L",
+       "At 09:00 on the first and third Monday and the last Friday of every month"},
       {"0 9 * 7 1,5L", "At 09:00 every Monday in July and on the last Friday of July"},
       {"0 9 * * 1#5", "At 09:00 on the fifth Monday of every month that has one"},
       {"0 9 1,15 * *", "At 09:00 on the 1st and 15th of every month"},
@@ -115,7 +117,8 @@ TEST_CASE("the two day rules cannot be mistaken for each other") {
       {"0 0 13 * 5", "At 00:00 on the 13th of every month, and also on every Friday"},
       {"0 0 13 * +5", "At 00:00 on the 13th of the month, only when it is a Friday"},
       {"0 0 */2 * 1-5", "At 00:00 on odd days of the month, only when it is Monday through Friday"},
-      {"0 0 1 3,6 1", "At 00:00 on the 1st of March and June, and also on every Monday in those months"},
+      {"0 0 1 3,6 1",
+       "At 00:00 on the 1st of March and June, and also on every Monday in those months"},
   });
 }
 
@@ -135,7 +138,8 @@ TEST_CASE("months, years and zones") {
       {"0 0 * NOV-FEB *", "At 00:00 every day from November through February"},
       {"0 0 1 1-7,9-12 *", "At 00:00 on the 1st of every month except August"},
       {"0 0 6 * * * 2030-2035", "At 06:00 every day in 2030 through 2035"},
-      {"0 0 6 * NOV-FEB * 2030", "At 06:00 every day in January, February, November and December, in 2030"},
+      {"0 0 6 * NOV-FEB * 2030",
+       "At 06:00 every day in January, February, November and December, in 2030"},
       {"0 0 6 * * * 2028/4", "At 06:00 every day in 2028, 2032, 2036, ..., 2196"},
       {"CRON_TZ=Asia/Kolkata 0 6 * * *", "At 06:00 every day (Asia/Kolkata)"},
       {"CRON_TZ=+05:30 0 6 * * *", "At 06:00 every day (UTC+05:30)"},
@@ -147,7 +151,8 @@ TEST_CASE("intervals and startup") {
       {"@every 90s", "Every 90 seconds"},
       {"@every 1h30m", "Every 90 minutes, counted from the Unix epoch"},
       {"@every 2d", "Every 2 days, counted from the Unix epoch"},
-      {"@every 25h30m5s", "Every 1 day, 1 hour, 30 minutes and 5 seconds, counted from the Unix epoch"},
+      {"@every 25h30m5s",
+       "Every 1 day, 1 hour, 30 minutes and 5 seconds, counted from the Unix epoch"},
       {"@reboot", "Once, at startup"},
   });
 }

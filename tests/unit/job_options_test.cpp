@@ -44,22 +44,28 @@ TEST_CASE("each job option sets its member") {
                                               {"lock"},
                                               {"catch-up"}};
   CHECK(all.size() == job_option_infos().size());
-  CHECK(with(all) == JobOptions{"backup", Overlap::replace, Missed::skip, 10min, 3s, 10, 5ms, 1min, true, 7,
-                                parse_time("2027-03-14T23:59:59+05:30", {}, {}), true, "a", "b", true, true});
+  CHECK(with(all) == JobOptions{"backup", Overlap::replace, Missed::skip, 10min, 3s, 10, 5ms, 1min,
+                                true, 7, parse_time("2027-03-14T23:59:59+05:30", {}, {}), true, "a",
+                                "b", true, true});
 }
 
 TEST_CASE("a later setting can undo a default") {
-  CHECK(with({{"timeout", "1s"}, {"timeout", "0"}, {"paused"}, {"paused", "false"}}) == JobOptions{});
+  CHECK(with({{"timeout", "1s"}, {"timeout", "0"}, {"paused"}, {"paused", "false"}}) ==
+        JobOptions{});
   CHECK(with({{"catch-up"}}).lock);
   CHECK(with({{"catch-up"}, {"lock", "false"}}) == JobOptions{});
 }
 
 TEST_CASE("a bad setting is refused by name") {
-  const auto message = [](const JobSetting& setting) { return std::string{refusal(setting).what()}; };
-  CHECK(message({"overlap", "que"}) == "overlap: \"que\" is not one of skip, queue, allow, replace");
+  const auto message = [](const JobSetting& setting) {
+    return std::string{refusal(setting).what()};
+  };
+  CHECK(message({"overlap", "que"}) ==
+        "overlap: \"que\" is not one of skip, queue, allow, replace");
   CHECK(message({"max-runs", "0"}) == "max-runs: \"0\" is not a whole number of 1 or more");
   CHECK(message({"retries", "2x"}) == "retries: \"2x\" is not a whole number of 0 or more");
-  CHECK(message({"retries", "99999999999"}) == "retries: \"99999999999\" is not between 0 and 2147483647");
+  CHECK(message({"retries", "99999999999"}) ==
+        "retries: \"99999999999\" is not between 0 and 2147483647");
   CHECK(message({"paused", "maybe"}) == "paused: \"maybe\" is not true or false");
   CHECK(message({"timeout"}) == "timeout needs a value, as in timeout=DURATION");
   CHECK(message({"name", ""}) == "name: a name cannot be empty");

@@ -137,17 +137,21 @@ TEST_CASE("refusals") {
       {"every hour from 9 to 5", "\"from 9 to 5\" needs am or pm"},
       {"at 3 and 5pm", "\"3\" needs am or pm"},
       {"every 5 minutes at 9am", "\"at 9am\" does not go with \"every 5 minutes\""},
-      {"three times a day at 9 and 17", "\"three times a day\" does not agree with the times that are given"},
+      {"three times a day at 9 and 17",
+       "\"three times a day\" does not agree with the times that are given"},
       {"every other Tuesday",
-       "cron cannot express \"every other Tuesday\", because it does not count from one run to the next; "
+       "cron cannot express \"every other Tuesday\", because it does not count from one run to the "
+       "next; "
        "name "
        "days of the month, such as \"the first and third Tuesday\""},
       {"every second Tuesday",
-       "cron cannot count weeks, so \"every second Tuesday\" must be counted within the month => every "
+       "cron cannot count weeks, so \"every second Tuesday\" must be counted within the month => "
+       "every "
        "second "
        "Tuesday of the month"},
       {"every 5 months",
-       "cron cannot express \"every 5 months\", because it starts afresh each January; name the months or "
+       "cron cannot express \"every 5 months\", because it starts afresh each January; name the "
+       "months or "
        "the years"},
       {"daily except Sundays in March",
        "\"in March\" may or may not belong to the exception; put the exception last"},

@@ -14,14 +14,17 @@ std::string canonical(std::string_view expression, const ParseOptions& options =
 
 /// The dates of the next times, which are all that the day fields decide.
 std::string dates_of(std::string_view day_fields, std::string_view after, int count) {
-  std::string text = times_of(Schedule::parse(std::string{"0 0 "}.append(day_fields)), after, count);
-  for (std::size_t at; (at = text.find("T00:00:00+00:00")) != std::string::npos;) text.erase(at, 15);
+  std::string text =
+      times_of(Schedule::parse(std::string{"0 0 "}.append(day_fields)), after, count);
+  for (std::size_t at; (at = text.find("T00:00:00+00:00")) != std::string::npos;)
+    text.erase(at, 15);
   return text;
 }
 
 std::string in_new_york(std::string_view expression, std::string_view after, int count,
                         const ParseOptions& options = {}) {
-  return times_of(Schedule::parse(expression, options), after, count, Zone::named("America/New_York"));
+  return times_of(Schedule::parse(expression, options), after, count,
+                  Zone::named("America/New_York"));
 }
 
 TEST_CASE("every spelling reads as its values") {
@@ -104,22 +107,26 @@ TEST_CASE("a schedule that can never fire has no time in either direction") {
 TEST_CASE("daylight saving") {
   CHECK(in_new_york("15,45 2 * * *", "2027-03-14", 2) ==
         "2027-03-14T03:00:00-04:00 2027-03-15T02:15:00-04:00");
-  CHECK(in_new_york("0 2,3 * * *", "2027-03-14", 2) == "2027-03-14T03:00:00-04:00 2027-03-15T02:00:00-04:00");
+  CHECK(in_new_york("0 2,3 * * *", "2027-03-14", 2) ==
+        "2027-03-14T03:00:00-04:00 2027-03-15T02:00:00-04:00");
   CHECK(in_new_york("*/30 2 * * *", "2027-03-14", 1) == "2027-03-15T02:00:00-04:00");
-  CHECK(in_new_york("30 2 * * *", "2027-03-14", 1, {.dst_gap = DstGap::skip}) == "2027-03-15T02:30:00-04:00");
-  CHECK(in_new_york("30 1 * * *", "2027-11-07", 2) == "2027-11-07T01:30:00-04:00 2027-11-08T01:30:00-05:00");
+  CHECK(in_new_york("30 2 * * *", "2027-03-14", 1, {.dst_gap = DstGap::skip}) ==
+        "2027-03-15T02:30:00-04:00");
+  CHECK(in_new_york("30 1 * * *", "2027-11-07", 2) ==
+        "2027-11-07T01:30:00-04:00 2027-11-08T01:30:00-05:00");
   CHECK(in_new_york("30 1 * * *", "2027-11-07", 1, {.dst_repeat = DstRepeat::last}) ==
         "2027-11-07T01:30:00-05:00");
   CHECK(in_new_york("@hourly", "2027-11-07T04:30Z", 2) ==
         "2027-11-07T01:00:00-04:00 2027-11-07T01:00:00-05:00");
-  CHECK(times_of(Schedule::parse("0 12 * * *"), "2011-12-29T23:00Z", 1, Zone::named("Pacific/Apia")) ==
-        "2011-12-31T12:00:00+14:00");
+  CHECK(times_of(Schedule::parse("0 12 * * *"), "2011-12-29T23:00Z", 1,
+                 Zone::named("Pacific/Apia")) == "2011-12-31T12:00:00+14:00");
 }
 
 TEST_CASE("intervals count from the epoch, and a schedule's own zone wins") {
   CHECK(times_of(Schedule::parse("@every 7m"), "2027-01-01", 2) ==
         "2027-01-01T00:02:00+00:00 2027-01-01T00:09:00+00:00");
-  CHECK(Schedule::parse("@every 7m").prev(instant("2027-01-01T00:09Z"), {}) == instant("2027-01-01T00:02Z"));
+  CHECK(Schedule::parse("@every 7m").prev(instant("2027-01-01T00:09Z"), {}) ==
+        instant("2027-01-01T00:02Z"));
   CHECK(in_new_york("CRON_TZ=UTC 0 12 * * *", "2027-01-01", 1) == "2027-01-01T07:00:00-05:00");
 }
 
@@ -179,8 +186,10 @@ TEST_CASE("errors name the field, point at the token and offer a fix") {
       {"61 * * * *", R"(minute: "61" is out of range; use 0-59)", "61", ""},
       {"0 24 * * *", R"(hour: "24" is out of range; use 0-23)", "24", "0 0 * * *"},
       {"0 9-24 * * *", R"(hour: "24" is out of range; use 0-23)", "24", "0 9-23 * * *"},
-      {"0 9 * * MOM", R"(day of week: "MOM" is not a day; use 0-7 or SUN-SAT)", "MOM", "0 9 * * MON"},
-      {"0 9 * sept TUES", R"(month: "sept" is not a month; use 1-12 or JAN-DEC)", "sept", "0 9 * SEP TUE"},
+      {"0 9 * * MOM", R"(day of week: "MOM" is not a day; use 0-7 or SUN-SAT)", "MOM",
+       "0 9 * * MON"},
+      {"0 9 * sept TUES", R"(month: "sept" is not a month; use 1-12 or JAN-DEC)", "sept",
+       "0 9 * SEP TUE"},
       {"*/0 * * * *", R"(minute: "0" is not a step; after / comes a number, 1 or more)", "0", ""},
       {"0 9 * * 1\u20135", "a typographic dash; use a plain -", "\u2013", "0 9 * * 1-5"},
       {"\u201C0 9 * * *\u201D", "a typographic quote, which is no part of an expression", "\u201C",
@@ -190,31 +199,36 @@ TEST_CASE("errors name the field, point at the token and offer a fix") {
       {"0 0 L-31 * *", R"(day of month: "L-31" is out of range; use L-1 to L-30)", "L-31", ""},
       {"0 0 * * MON#6", R"(day of week: "MON#6" is out of range; after # comes 1-5)", "MON#6", ""},
       {"0 0 0 1 1 * 2200", R"(year: "2200" is out of range; use 1970-2199)", "2200", ""},
-      {"0 \xFF\x1b * * *", R"(hour: "\xff\x1b" is not expected here; use 0-23, with * , - and /)", "\xFF\x1b",
+      {"0 \xFF\x1b * * *", R"(hour: "\xff\x1b" is not expected here; use 0-23, with * , - and /)",
+       "\xFF\x1b", ""},
+      {"99999999999999999999999 * * * *",
+       R"(minute: "99999999999999999999999" is out of range; use 0-59)", "99999999999999999999999",
        ""},
-      {"99999999999999999999999 * * * *", R"(minute: "99999999999999999999999" is out of range; use 0-59)",
-       "99999999999999999999999", ""},
-      {"@every 5min", R"(@every: "5min" is not a duration; the units are d, h, m, s and ms)", "5min",
-       "@every 5m"},
+      {"@every 5min", R"(@every: "5min" is not a duration; the units are d, h, m, s and ms)",
+       "5min", "@every 5m"},
       {"rate(5 minutes)",
-       "AWS counts a rate from when it was created, so it has no fixed times; @every counts from 1970",
+       "AWS counts a rate from when it was created, so it has no fixed times; @every counts from "
+       "1970",
        "rate(5 minutes)", "@every 5m"},
       {"@every 500ms", "@every takes a whole number of seconds, 1s or more", "500ms", ""},
-      {"CRON_TZ=Kolkata 0 6 * * *", R"(unknown time zone "Kolkata"; did you mean Asia/Kolkata?)", "Kolkata",
-       "CRON_TZ=Asia/Kolkata 0 6 * * *"},
+      {"CRON_TZ=Kolkata 0 6 * * *", R"(unknown time zone "Kolkata"; did you mean Asia/Kolkata?)",
+       "Kolkata", "CRON_TZ=Asia/Kolkata 0 6 * * *"},
       {"0 6 * * * ./backup.sh",
-       "this looks like a command; give the schedule alone, or a whole crontab with -f", "./backup.sh",
-       "0 6 * * *"},
+       "this looks like a command; give the schedule alone, or a whole crontab with -f",
+       "./backup.sh", "0 6 * * *"},
       {"0 12 * * ? *",
-       "month: ? stands only for a whole day of month or day of week; it is valid with --dialect aws or "
+       "month: ? stands only for a whole day of month or day of week; it is valid with --dialect "
+       "aws or "
        "supercronic",
        "?", ""},
       {"0 0 12 ? * 2",
-       "day of week: \"2\" is TUE in cron but MON in Quartz, whose ? this expression uses; write day names, "
+       "day of week: \"2\" is TUE in cron but MON in Quartz, whose ? this expression uses; write "
+       "day names, "
        "or choose with --dialect quartz or --dialect spring",
        "2", ""},
       {"* * * *",
-       "found 4 fields, but an expression has 5 (minute hour day month weekday) or 6 (second first) or 7 "
+       "found 4 fields, but an expression has 5 (minute hour day month weekday) or 6 (second "
+       "first) or 7 "
        "(second first, year last)",
        "* * * *", ""},
       {" ", R"(the expression is empty; write one such as "*/10 * * * *")", "", ""},

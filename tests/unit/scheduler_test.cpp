@@ -19,8 +19,8 @@ namespace {
 
 constexpr const char* every_second = "* * * * * *";
 
-/// Returns when a task of this scheduler has fired twice, so that any other that was going to has had time
-/// to.
+/// Returns when a task of this scheduler has fired twice, so that any other that was going to has
+/// had time to.
 void let_time_pass(Scheduler& scheduler) {
   const auto ticks = std::make_shared<std::atomic<int>>(0);
   const Task task = scheduler.schedule(every_second, [ticks] { ++*ticks; });
@@ -118,8 +118,8 @@ TEST_CASE("the destructor waits for a running callback, and the handle outlives 
 TEST_CASE("a callback can schedule and cancel, and what it holds can call back in as it goes") {
   std::atomic<bool> released = false;
   Scheduler scheduler;
-  std::shared_ptr<void> held{nullptr,
-                             [&](void*) { scheduler.schedule("@reboot", [&] { released = true; }); }};
+  std::shared_ptr<void> held{
+      nullptr, [&](void*) { scheduler.schedule("@reboot", [&] { released = true; }); }};
   scheduler.schedule("@reboot", [held = std::move(held)](const Call& call) { call.task.cancel(); });
   wait_until([&] { return released.load(); });
 }
@@ -150,5 +150,6 @@ TEST_CASE("what cannot be scheduled is refused at once") {
   Scheduler scheduler;
   CHECK_THROWS_AS(scheduler.schedule("61 * * * *", [] {}), ParseError);
   CHECK_THROWS_AS(scheduler.schedule("@daily", std::function<void()>{}), std::invalid_argument);
-  CHECK_THROWS_AS(scheduler.schedule("@daily", [] {}, {.overlap = Overlap::replace}), std::invalid_argument);
+  CHECK_THROWS_AS(scheduler.schedule("@daily", [] {}, {.overlap = Overlap::replace}),
+                  std::invalid_argument);
 }

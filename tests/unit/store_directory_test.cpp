@@ -57,7 +57,8 @@ TEST_CASE("the directory is made when it is needed, private, and holds all that 
   CHECK(tree_of(home.path()).empty());
 
   store.register_job("../..", {"@daily"}, current_time());
-  CHECK(tree_of(home.path()) == std::set<std::string>{"a", "a/b", "a/b/..%2F...job", "a/b/..%2F...job/lock",
+  CHECK(tree_of(home.path()) == std::set<std::string>{"a", "a/b", "a/b/..%2F...job",
+                                                      "a/b/..%2F...job/lock",
                                                       "a/b/..%2F...job/record"});
   for (const std::string& name : tree_of(home.path())) {
     CHECK((fs::status(home / name).permissions() & ~fs::perms::owner_all) == fs::perms::none);

@@ -16,8 +16,8 @@ constexpr sys_seconds start{1'800'000'000s};
 
 Record full_record() {
   Record record{.name = "nightly backup",
-                .job = {"H 6 * * *", Dialect::cron, "-", DstGap::skip, DstRepeat::last, "Asia/Kolkata",
-                        1500ms, start + 900s},
+                .job = {"H 6 * * *", Dialect::cron, "-", DstGap::skip, DstRepeat::last,
+                        "Asia/Kolkata", 1500ms, start + 900s},
                 .since = start,
                 .written = start + 61s,
                 .paused = start + 240s};
@@ -72,7 +72,8 @@ TEST_CASE("nonsense under a good checksum is refused, or read as a record that c
   int refused = 0;
   for (int round = 0; round < 5000; ++round) {
     std::string lines{full_lines};
-    lines.replace(random() % lines.size(), random() % 4, random() % 12, alphabet[random() % alphabet.size()]);
+    lines.replace(random() % lines.size(), random() % 4, random() % 12,
+                  alphabet[random() % alphabet.size()]);
     std::optional<Record> record;
     try {
       record = decode_record(sealed(lines));

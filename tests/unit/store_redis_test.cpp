@@ -21,7 +21,9 @@ TEST_CASE("Redis URLs") {
       {"rediss://me:p%40ss%00@cache/3",
        {.tls = true, .host = "cache", .user = "me", .password = {"p@ss\0", 5}, .database = 3},
        "rediss://cache:6379/3"},
-      {"redis://:a/b@c:d#e@cache", {.host = "cache", .password = "a/b@c:d#e"}, "redis://cache:6379"},
+      {"redis://:a/b@c:d#e@cache",
+       {.host = "cache", .password = "a/b@c:d#e"},
+       "redis://cache:6379"},
       {"redis://secret@[::1]:7000",
        {.host = "::1", .port = 7000, .password = "secret"},
        "redis://[::1]:7000"},
@@ -80,7 +82,8 @@ TEST_CASE("a malformed URL is refused without being quoted") {
 
 TEST_CASE("a build without hiredis says so") {
   const test::TempDir folder;
-  CHECK_THROWS_WITH_AS(Store{"unix://" + folder / "socket"}, doctest::Contains("without Redis"), StoreError);
+  CHECK_THROWS_WITH_AS(Store{"unix://" + folder / "socket"}, doctest::Contains("without Redis"),
+                       StoreError);
 }
 
 #else
@@ -98,7 +101,9 @@ std::string error_at(const std::string& url) {
 }
 
 struct Runner {
-  explicit Runner(const std::string& url) : store{url} { store.register_job("job", {"* * * * * *"}, now); }
+  explicit Runner(const std::string& url) : store{url} {
+    store.register_job("job", {"* * * * * *"}, now);
+  }
 
   Run run_for(std::chrono::seconds offset) const { return new_run(now + offset, now); }
   Claim claim(const Run& run) { return store.claim("job", run); }
@@ -119,8 +124,8 @@ std::set<int> inheritable_descriptors() {
 
 TEST_CASE("passwords, users and databases") {
   const RedisServer server{
-      {.arguments = {"--requirepass", "hunter2 @/", "--user", "cronx", "on", ">hunter3", "~cronx:*", "+eval",
-                     "+time", "+hget", "+hset", "+hdel", "+hkeys", "+select"}}};
+      {.arguments = {"--requirepass", "hunter2 @/", "--user", "cronx", "on", ">hunter3", "~cronx:*",
+                     "+eval", "+time", "+hget", "+hset", "+hdel", "+hkeys", "+select"}}};
   CHECK(error_at(server.url(":hunter2%20%40%2F@")) == "");
   CHECK(error_at(server.url("cronx:hunter3@") + "/2") == "");
   CHECK(error_at(server.socket_url("cronx:hunter3@") + "?db=3") == "");
@@ -149,13 +154,15 @@ TEST_CASE("a server that cannot write gives no claim") {
   server.ask({"CONFIG", "SET", "maxmemory", "0"});
   CHECK(runner.claim(run) == Claim::won);
   server.ask({"SET", "cronx:jobs", "garbage"});
-  CHECK_THROWS_WITH_AS(runner.store.reports(runner.now), doctest::Contains("WRONGTYPE"), StoreError);
+  CHECK_THROWS_WITH_AS(runner.store.reports(runner.now), doctest::Contains("WRONGTYPE"),
+                       StoreError);
 }
 
 TEST_CASE("a restart") {
   for (const bool persistent : {true, false}) {
     RedisServer server{{.persistent = persistent}};
-    Runner runner{server.socket_url()};  // Writing to a closed socket of this kind raises SIGPIPE at once.
+    Runner runner{
+        server.socket_url()};  // Writing to a closed socket of this kind raises SIGPIPE at once.
     REQUIRE(runner.claim(runner.run_for(1s)) == Claim::won);
 
     server.restart();
@@ -209,12 +216,13 @@ TEST_CASE("children do not inherit the connection") {
 TEST_CASE("TLS checks who signed the certificate, and whose it is") {
   const test::TempDir files;
   const auto serve_as = [&](const std::string& subject) {
-    test::Process openssl{{"openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test",
-                           "-addext", "subjectAltName=" + subject, "-keyout", files / "key", "-out",
-                           files / "cert"}};
+    test::Process openssl{{"openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj",
+                           "/CN=test", "-addext", "subjectAltName=" + subject, "-keyout",
+                           files / "key", "-out", files / "cert"}};
     REQUIRE(openssl.wait().status == 0);
     return RedisServer{
-        {.arguments = {"--tls-cert-file", files / "cert", "--tls-key-file", files / "key"}, .tls = true}};
+        {.arguments = {"--tls-cert-file", files / "cert", "--tls-key-file", files / "key"},
+         .tls = true}};
   };
   const auto by_name = [](const RedisServer& server) {
     return "rediss://localhost:" + std::to_string(server.port());
@@ -241,8 +249,8 @@ TEST_CASE("TLS checks who signed the certificate, and whose it is") {
 #else
 TEST_CASE("a build without TLS refuses rediss:// and sends nothing in the clear") {
   const RedisServer server;
-  CHECK(
-      contains(error_at("rediss://:hunter2@127.0.0.1:" + std::to_string(server.port())), "built without it"));
+  CHECK(contains(error_at("rediss://:hunter2@127.0.0.1:" + std::to_string(server.port())),
+                 "built without it"));
   CHECK(contains(server.ask({"INFO", "stats"}), "total_connections_received:1\r"));
 }
 #endif

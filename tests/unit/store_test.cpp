@@ -110,7 +110,8 @@ TEST_CASE_TEMPLATE("a record stops growing, and forgets no claim", Site, CRONX_S
     c.go_to(noon + minute * 1min);
     REQUIRE(fire(c.a, noon + minute * 1min) == Claim::won);
   }
-  for (int minute = 1; minute <= 150; ++minute) REQUIRE(fire(c.b, noon + minute * 1min) == Claim::taken);
+  for (int minute = 1; minute <= 150; ++minute)
+    REQUIRE(fire(c.b, noon + minute * 1min) == Claim::taken);
   CHECK(c.report(noon + 150min).runs.size() == history_length);
   CHECK(c.site.backend()->keys() == std::vector<std::string>{"job"});
   CHECK(c.site.backend()->read("job").content.value().size() < 5000);
@@ -136,7 +137,8 @@ TEST_CASE_TEMPLATE("claims made a year early do not silence that year", Site, CR
   CHECK(fire(c.b, noon + year) == Claim::won);
 }
 
-TEST_CASE_TEMPLATE("runners that agree fire once, however wrong the store's clock", Site, CRONX_STORE_SITES) {
+TEST_CASE_TEMPLATE("runners that agree fire once, however wrong the store's clock", Site,
+                   CRONX_STORE_SITES) {
   Cluster<Site> c;
   sys_seconds time = noon;
   for (const std::chrono::seconds lead : {-9'000'000s, 3601s, 10'801s, 9'000'000s}) {
@@ -148,7 +150,8 @@ TEST_CASE_TEMPLATE("runners that agree fire once, however wrong the store's cloc
   }
 }
 
-TEST_CASE_TEMPLATE("a store whose clock is hours behind causes no catch-up", Site, CRONX_STORE_SITES) {
+TEST_CASE_TEMPLATE("a store whose clock is hours behind causes no catch-up", Site,
+                   CRONX_STORE_SITES) {
   Cluster<Site> c{"0 18 * * *"};
   c.go_to(noon + 2h);
   REQUIRE(fire(c.a, noon + 6h) == Claim::won);
@@ -265,7 +268,9 @@ TEST_CASE_TEMPLATE("catching up", Site, CRONX_STORE_SITES) {
     CHECK_FALSE(c.a.register_job("job", c.job, now + 1h));
     CHECK(fire(c.a, noon + 6h) == Claim::won);
   }
-  SUBCASE("starts afresh with a new schedule") { CHECK_FALSE(c.a.register_job("job", {"15 * * * *"}, now)); }
+  SUBCASE("starts afresh with a new schedule") {
+    CHECK_FALSE(c.a.register_job("job", {"15 * * * *"}, now));
+  }
   SUBCASE("survives a new spelling of the schedule") {
     CHECK(c.a.register_job("job", {.expression = "@hourly", .zone = "Etc/UTC"}, now) == noon + 5h);
   }
@@ -275,7 +280,8 @@ TEST_CASE_TEMPLATE("catching up", Site, CRONX_STORE_SITES) {
   }
 }
 
-TEST_CASE_TEMPLATE("a wrong clock does not move the day that a job began", Site, CRONX_STORE_SITES) {
+TEST_CASE_TEMPLATE("a wrong clock does not move the day that a job began", Site,
+                   CRONX_STORE_SITES) {
   Cluster<Site> c{"0 * * * *"};
   c.a.register_job("ahead", c.job, noon + year);
   CHECK_FALSE(c.b.register_job("ahead", c.job, noon));
@@ -305,8 +311,9 @@ TEST_CASE_TEMPLATE("a report follows the job's dialect, seed and zone", Site, CR
   CHECK(c.report(noon).next ==
         Schedule::parse("H H * * *", {.seed = "backup"}).next(noon, Zone::named("Asia/Kolkata")));
 
-  c.a.register_job("job", {.expression = "0 0 6 ? * 2", .dialect = Dialect::quartz, .seed = "curl -u secret"},
-                   noon);
+  c.a.register_job(
+      "job", {.expression = "0 0 6 ? * 2", .dialect = Dialect::quartz, .seed = "curl -u secret"},
+      noon);
   CHECK(c.report(noon).next == noon + days{4} + 18h);
   CHECK_FALSE(contains(c.site.backend()->read("job").content.value(), "secret"));
 
@@ -319,8 +326,9 @@ TEST_CASE_TEMPLATE("any bytes can name a job", Site, CRONX_STORE_SITES) {
   Cluster<Site> c;
   const std::string long_name(100'000, 'x');
   std::vector<std::string> names{
-      "",         ".",         "..", "../../out", "/",   "a/b",   "a%2Fb",   "a b\n",        "-", "*", "Job",
-      "\xff\x1b", {"a\0b", 3}, "a",  "%s%n",      "{x}", "a.job", long_name, long_name + "y"};
+      "",      ".",       "..",           "../../out", "/",         "a/b", "a%2Fb", "a b\n",
+      "-",     "*",       "Job",          "\xff\x1b",  {"a\0b", 3}, "a",   "%s%n",  "{x}",
+      "a.job", long_name, long_name + "y"};
   for (const std::string& name : names) {
     c.a.register_job(name, c.job, noon);
     CHECK(c.a.claim(name, new_run(noon + 1s, noon), exclusive) == Claim::won);
@@ -332,7 +340,8 @@ TEST_CASE_TEMPLATE("any bytes can name a job", Site, CRONX_STORE_SITES) {
   CHECK(listed == names);
 }
 
-TEST_CASE_TEMPLATE("a bad record is reported, kept, and stops only its own job", Site, CRONX_STORE_SITES) {
+TEST_CASE_TEMPLATE("a bad record is reported, kept, and stops only its own job", Site,
+                   CRONX_STORE_SITES) {
   Cluster<Site> c;
   const std::string good = c.site.backend()->read("job").content.value();
   const std::vector<std::pair<std::string, std::string>> cases{
@@ -363,7 +372,8 @@ TEST_CASE_TEMPLATE("a runner puts back a record that has vanished", Site, CRONX_
   CHECK(c.report(noon).definition == c.job);
 }
 
-TEST_CASE_TEMPLATE("records of jobs that nobody runs are removed in the end", Site, CRONX_STORE_SITES) {
+TEST_CASE_TEMPLATE("records of jobs that nobody runs are removed in the end", Site,
+                   CRONX_STORE_SITES) {
   Cluster<Site> c;
   c.a.register_job("leap", {"0 0 29 2 *"}, noon);
   c.go_to(noon + days{399});
@@ -380,7 +390,8 @@ TEST_CASE_TEMPLATE("eight runners race for every time", Site, CRONX_STORE_SITES)
   const sys_seconds start = current_time();
   std::array<std::atomic<int>, 60> wins{};
   const auto patiently = [](const auto& call) {
-    while (error_of(call) != "no error") std::this_thread::yield();  // A loaded machine can time out.
+    while (error_of(call) != "no error")
+      std::this_thread::yield();  // A loaded machine can time out.
   };
   const auto race = [&](std::size_t offset) {
     Store store{site.location()};
@@ -407,7 +418,9 @@ TEST_CASE_TEMPLATE("a writer that freezes mid-change blocks no one and undoes no
                    CRONX_STORE_SITES) {
   const Site site;
   const auto append = [](char letter) {
-    return [letter](const Backend::Content& content, StoreTime) { return content.value_or("") + letter; };
+    return [letter](const Backend::Content& content, StoreTime) {
+      return content.value_or("") + letter;
+    };
   };
   int calls = 0;
   site.backend()->update("key", [&](const Backend::Content& content, StoreTime now) {

@@ -67,7 +67,8 @@ TEST_CASE("a time is due neither at :59 nor twice") {
 
 TEST_CASE("a year of firings is what next() lists, with one wake-up each") {
   for (const char* zone_name : {"America/New_York", "Australia/Lord_Howe", "America/Santiago"}) {
-    for (const char* expression : {"30 2 * * *", "30 1 * * *", "0 0 * * *", "*/30 * * * *", "@every 7h"}) {
+    for (const char* expression :
+         {"30 2 * * *", "30 1 * * *", "0 0 * * *", "*/30 * * * *", "@every 7h"}) {
       CAPTURE(zone_name);
       CAPTURE(expression);
       const Zone zone = Zone::named(zone_name);
@@ -129,10 +130,12 @@ TEST_CASE("what repeats after the clock is put back") {
     const char* next;
   };
   for (const Row& row :
-       {Row{"*/10 * * * * *", 1s, "2027-01-01 12:00:10"}, Row{"*/10 * * * * *", 60s, "2027-01-01 12:00:10"},
-        Row{"*/10 * * * * *", 61s, "2027-01-01 11:59:00"}, Row{"*/5 * * * *", 2h, "2027-01-01 10:05"},
-        Row{"@every 1h", 90min, "2027-01-01 11:00"}, Row{"0 12 * * *", 30s, "2027-01-02 12:00"},
-        Row{"0 12 * * *", 3h, "2027-01-02 12:00"}, Row{"0 12 * * *", 3h + 1s, "2027-01-01 12:00"},
+       {Row{"*/10 * * * * *", 1s, "2027-01-01 12:00:10"},
+        Row{"*/10 * * * * *", 60s, "2027-01-01 12:00:10"},
+        Row{"*/10 * * * * *", 61s, "2027-01-01 11:59:00"},
+        Row{"*/5 * * * *", 2h, "2027-01-01 10:05"}, Row{"@every 1h", 90min, "2027-01-01 11:00"},
+        Row{"0 12 * * *", 30s, "2027-01-02 12:00"}, Row{"0 12 * * *", 3h, "2027-01-02 12:00"},
+        Row{"0 12 * * *", 3h + 1s, "2027-01-01 12:00"},
         Row{"0 12 * * *", 240h, "2026-12-23 12:00"}}) {
     CAPTURE(row.expression);
     CAPTURE(row.step.count());

@@ -60,9 +60,12 @@ TEST_CASE("every named zone agrees with the C library") {
 
 TEST_CASE("slim zone files, given by path, agree with the C library") {
   const TempDir folder;
-  REQUIRE(Process{{"/usr/sbin/zic", "-b", "slim", "-d", folder.path(), zone_source}}.wait().status == 0);
-  for (const char* name : {"America/New_York", "America/Nuuk", "Asia/Jerusalem", "Asia/Gaza", "Europe/Dublin",
-                           "Africa/Casablanca", "America/Santiago", "Asia/Kolkata"}) {
+  REQUIRE(
+      Process{{"/usr/sbin/zic", "-b", "slim", "-d", folder.path(), zone_source}}.wait().status ==
+      0);
+  for (const char* name :
+       {"America/New_York", "America/Nuuk", "Asia/Jerusalem", "Asia/Gaza", "Europe/Dublin",
+        "Africa/Casablanca", "America/Santiago", "Asia/Kolkata"}) {
     const SystemZone system_zone{folder / name};
     CHECK(first_disagreement(Zone::local()) == "");
   }
@@ -70,9 +73,9 @@ TEST_CASE("slim zone files, given by path, agree with the C library") {
 
 TEST_CASE("TZ is read as the C library reads it") {
   for (const char* setting :
-       {":Asia/Kathmandu", "/usr/share/zoneinfo/Europe/Paris", "", "UTC0", "IST-5:30", "<+0545>-5:45",
-        "CET-1CEST,M3.5.0,M10.5.0/3", "<-02>2<-01>,M3.5.0/-1,M10.5.0/0", "EET-2EEST,M3.4.4/50,M10.4.4/50",
-        "AAA3BBB1,J60/1:30,300", "NZST-12NZDT,M9.5.0,M4.1.0/3"}) {
+       {":Asia/Kathmandu", "/usr/share/zoneinfo/Europe/Paris", "", "UTC0", "IST-5:30",
+        "<+0545>-5:45", "CET-1CEST,M3.5.0,M10.5.0/3", "<-02>2<-01>,M3.5.0/-1,M10.5.0/0",
+        "EET-2EEST,M3.4.4/50,M10.4.4/50", "AAA3BBB1,J60/1:30,300", "NZST-12NZDT,M9.5.0,M4.1.0/3"}) {
     const SystemZone system_zone{setting};
     CHECK(first_disagreement(Zone::local()) == "");
   }
@@ -96,7 +99,8 @@ TEST_CASE("a TZ that names nothing is an error, never UTC") {
 
 TEST_CASE("names") {
   CHECK(Zone::try_named("asia/kolkata") == Zone::named("Asia/Kolkata"));
-  for (const char* name : {"Kolkata", "+25:00", "tzdata.zi", ""}) CHECK_FALSE(Zone::try_named(name));
+  for (const char* name : {"Kolkata", "+25:00", "tzdata.zi", ""})
+    CHECK_FALSE(Zone::try_named(name));
   CHECK(Zone::named("asia/KOLKATA") == Zone::named("Asia/Kolkata"));
   CHECK(Zone::named("asia/KOLKATA").name() == "Asia/Kolkata");
   CHECK(Zone::named("utc") == Zone::utc());
@@ -125,10 +129,11 @@ TEST_CASE("times that people type") {
   CHECK(read("2027-03-14 02:30") == "2027-03-14T03:00:00-04:00");
   CHECK(read("2027-11-07 01:30") == "2027-11-07T01:30:00-04:00");
   CHECK(format_time({}, Zone::named("Africa/Monrovia")) == "1969-12-31T23:15:30-00:44:30");
-  CHECK_THROWS_WITH(read("03/04/2027"), R"("03/04/2027" is ambiguous; write the date as YYYY-MM-DD)");
+  CHECK_THROWS_WITH(read("03/04/2027"),
+                    R"("03/04/2027" is ambiguous; write the date as YYYY-MM-DD)");
   CHECK_THROWS_WITH(read("2027-02-29"), R"(day "29" is out of range; use 1-28)");
-  for (const char* text : {"", "tomorrow", "1800000000", "@-1", "2027-03-14 24:00", "2027-03-14T02:30+",
-                           "10000-01-01", "1969-06-01"}) {
+  for (const char* text : {"", "tomorrow", "1800000000", "@-1", "2027-03-14 24:00",
+                           "2027-03-14T02:30+", "10000-01-01", "1969-06-01"}) {
     CHECK_THROWS_AS(read(text), ParseError);
   }
 }
@@ -142,7 +147,8 @@ TEST_CASE("durations") {
   CHECK(format_duration(90min + 2500ms) == "1h30m2s500ms");
   CHECK(format_duration(0s) == "0s");
   CHECK(parse_duration("36525d") == 24h * 36525);
-  for (const char* text : {"", "-5s", "1h30", "5M", "s", "0.0001s", "36525d1ms", "99999999999999999999d"}) {
+  for (const char* text :
+       {"", "-5s", "1h30", "5M", "s", "0.0001s", "36525d1ms", "99999999999999999999d"}) {
     CHECK_THROWS_AS(parse_duration(text), ParseError);
   }
 }

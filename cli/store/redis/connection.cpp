@@ -23,8 +23,8 @@
 namespace cronx::cli {
 namespace {
 
-/// hiredis and OpenSSL write to the socket with no guard against SIGPIPE. This keeps it from the process and
-/// leaves its disposition, which belongs to the command, alone.
+/// hiredis and OpenSSL write to the socket with no guard against SIGPIPE. This keeps it from the
+/// process and leaves its disposition, which belongs to the command, alone.
 class SigpipeGuard {
 public:
   SigpipeGuard() {
@@ -53,7 +53,8 @@ std::string cause_of(int error) {
                            : std::generic_category().message(error);
 }
 
-/// Negative, with errno set, on failure. The sockets that hiredis opens itself are inherited by children.
+/// Negative, with errno set, on failure. The sockets that hiredis opens itself are inherited by
+/// children.
 int connected_socket(const sockaddr* peer, socklen_t size) {
   const int number = socket(peer->sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
   if (number < 0) return number;
@@ -62,7 +63,8 @@ int connected_socket(const sockaddr* peer, socklen_t size) {
   setsockopt(number, SOL_SOCKET, SO_RCVTIMEO, &timeout, sizeof timeout);
   setsockopt(number, SOL_SOCKET, SO_SNDTIMEO, &timeout, sizeof timeout);  // Limits connect() too.
   if (peer->sa_family != AF_UNIX) {
-    // A job may be idle for a day, and routers forget a connection that is silent for a few minutes.
+    // A job may be idle for a day, and routers forget a connection that is silent for a few
+    // minutes.
     const int idle_seconds = 120;
     setsockopt(number, SOL_SOCKET, SO_KEEPALIVE, &on, sizeof on);
     setsockopt(number, IPPROTO_TCP, TCP_KEEPIDLE, &idle_seconds, sizeof idle_seconds);
@@ -93,7 +95,8 @@ int connect_to_host(const std::string& host, int port) {
   }
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner{found, freeaddrinfo};
   for (const addrinfo* peer = found; peer != nullptr; peer = peer->ai_next) {
-    if (const int number = connected_socket(peer->ai_addr, peer->ai_addrlen); number >= 0) return number;
+    if (const int number = connected_socket(peer->ai_addr, peer->ai_addrlen); number >= 0)
+      return number;
   }
   throw StoreError{"cannot connect: " + cause_of(errno)};
 }
@@ -101,7 +104,8 @@ int connect_to_host(const std::string& host, int port) {
 #ifdef CRONX_HAS_TLS
 /// The contexts that hiredis makes itself check the certificate's chain, but not whose it is.
 void start_tls(redisContext& context, const std::string& host) {
-  const std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> settings{SSL_CTX_new(TLS_client_method()), SSL_CTX_free};
+  const std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> settings{SSL_CTX_new(TLS_client_method()),
+                                                              SSL_CTX_free};
   if (!settings || SSL_CTX_set_default_verify_paths(settings.get()) != 1)
     throw StoreError{"cannot set up TLS"};
   SSL_CTX_set_min_proto_version(settings.get(), TLS1_2_VERSION);
@@ -112,7 +116,8 @@ void start_tls(redisContext& context, const std::string& host) {
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session.get()), host.c_str()) != 1) {
     if (SSL_set1_host(session.get(), host.c_str()) != 1) throw StoreError{"cannot set up TLS"};
     std::string server_name = host;
-    SSL_ctrl(session.get(), SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name, server_name.data());
+    SSL_ctrl(session.get(), SSL_CTRL_SET_TLSEXT_HOSTNAME, TLSEXT_NAMETYPE_host_name,
+             server_name.data());
   }
 
   const SigpipeGuard guard;
@@ -122,8 +127,8 @@ void start_tls(redisContext& context, const std::string& host) {
   }
   const long verdict = SSL_get_verify_result(session.get());
   if (verdict == X509_V_OK) throw StoreError{fmt::format("TLS failed: {}", context.errstr)};
-  throw StoreError{
-      fmt::format("the server's certificate is refused: {}", X509_verify_cert_error_string(verdict))};
+  throw StoreError{fmt::format("the server's certificate is refused: {}",
+                               X509_verify_cert_error_string(verdict))};
 }
 #endif
 
@@ -174,7 +179,8 @@ std::vector<std::string> RedisConnection::call(std::initializer_list<std::string
       redisCommandArgv(context_.get(), static_cast<int>(words.size()), words.data(), sizes.data()),
       freeReplyObject};
   if (!answer) {
-    if (context_->err == REDIS_ERR_PROTOCOL) throw StoreError{"the server does not answer as Redis does"};
+    if (context_->err == REDIS_ERR_PROTOCOL)
+      throw StoreError{"the server does not answer as Redis does"};
     if (is_timeout(errno)) throw StoreError{cause_of(errno)};
     throw Disconnected{fmt::format("the connection was lost: {}", context_->errstr)};
   }

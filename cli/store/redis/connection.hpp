@@ -19,7 +19,8 @@ public:
   using StoreError::StoreError;
 };
 
-/// One connection to Redis, signed in and on the right database. After a StoreError it is of no more use.
+/// One connection to Redis, signed in and on the right database. After a StoreError it is of no
+/// more use.
 class RedisConnection {
 public:
   /// Throws StoreError if this build cannot connect to such an address at all.

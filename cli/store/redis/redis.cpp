@@ -1,8 +1,9 @@
 // The Redis store: one hash, with a field for each job, changed by compare-and-swap.
 //
-// A change is worked out from the record and the server's clock as they were last seen, and sent with both.
-// If either has moved, the reply brings what is needed to work it out again. So an uncontested change takes
-// one round trip, and a request that a frozen server gets to long after it was given up on does nothing.
+// A change is worked out from the record and the server's clock as they were last seen, and sent
+// with both. If either has moved, the reply brings what is needed to work it out again. So an
+// uncontested change takes one round trip, and a request that a frozen server gets to long after it
+// was given up on does nothing.
 
 #include <map>
 #include <utility>
@@ -21,8 +22,9 @@ using std::chrono::steady_clock;
 
 constexpr std::string_view hash_key = "cronx:jobs";
 
-// The arguments are the field, the expected clock, and the expected and new contents, each of them empty for
-// none or else `=` and the record. The reply is the clock, then the content unless it was as expected.
+// The arguments are the field, the expected clock, and the expected and new contents, each of them
+// empty for none or else `=` and the record. The reply is the clock, then the content unless it was
+// as expected.
 constexpr std::string_view swap_script = R"(
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
@@ -39,7 +41,9 @@ end
 return {clock}
 )";
 
-std::string tagged(const Backend::Content& content) { return content ? "=" + *content : std::string{}; }
+std::string tagged(const Backend::Content& content) {
+  return content ? "=" + *content : std::string{};
+}
 
 class Redis final : public Backend {
 public:
@@ -56,7 +60,8 @@ public:
       const StoreTime now = server_time();
       const Content changed = change(content, now);
       if ((fresh && changed == content) || try_replace(key, content, changed, now)) break;
-      if (fresh && steady_clock::now() > deadline) throw StoreError{"other writers keep getting in first"};
+      if (fresh && steady_clock::now() > deadline)
+        throw StoreError{"other writers keep getting in first"};
     }
     if (content) last_seen_.emplace(key, std::move(content));
   }
@@ -75,10 +80,11 @@ private:
   }
 
   /// Leaves in `content` what the server now has.
-  bool try_replace(const std::string& key, Content& content, const Content& replacement, StoreTime now) {
-    const std::vector<std::string> reply =
-        call({"EVAL", swap_script, "1", hash_key, key, std::to_string(now.time_since_epoch().count()),
-              tagged(content), tagged(replacement)});
+  bool try_replace(const std::string& key, Content& content, const Content& replacement,
+                   StoreTime now) {
+    const std::vector<std::string> reply = call({"EVAL", swap_script, "1", hash_key, key,
+                                                 std::to_string(now.time_since_epoch().count()),
+                                                 tagged(content), tagged(replacement)});
     const auto clock = reply.empty() ? std::nullopt : whole_number(reply[0]);
     if (!clock) throw StoreError{"the server does not answer as Redis does"};
     clock_ = StoreTime{milliseconds{*clock}};

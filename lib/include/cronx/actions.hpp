@@ -30,8 +30,8 @@ inline constexpr int timeout_status = 124;
 /// Of a process that was stopped for any other reason and still exited with 0.
 inline constexpr int stopped_status = 143;
 
-/// One time of one job, from the moment it is due until it is skipped or its run and hook are over. It has at
-/// most one process at once.
+/// One time of one job, from the moment it is due until it is skipped or its run and hook are over.
+/// It has at most one process at once.
 struct Firing {
   FiringId id = 0;
   JobId job = 0;
@@ -124,8 +124,9 @@ struct ClockStepped {
 
 }  // namespace action
 
-using Action = std::variant<action::Claim, action::Start, action::StartHook, action::Terminate, action::Kill,
-                            action::Queued, action::Skipped, action::Retrying, action::Ended,
-                            action::HookEnded, action::TimesMissed, action::ClockStepped>;
+using Action =
+    std::variant<action::Claim, action::Start, action::StartHook, action::Terminate, action::Kill,
+                 action::Queued, action::Skipped, action::Retrying, action::Ended,
+                 action::HookEnded, action::TimesMissed, action::ClockStepped>;
 
 }  // namespace cronx

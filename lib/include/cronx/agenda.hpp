@@ -9,7 +9,8 @@
 
 namespace cronx {
 
-/// The times of many schedules, merged in order. Memory does not grow with the number of times taken.
+/// The times of many schedules, merged in order. Memory does not grow with the number of times
+/// taken.
 ///
 ///     cronx::Agenda agenda{now, cronx::Agenda::Order::next};
 ///     for (const auto& job : crontab.jobs) agenda.add(job.schedule, zone);
@@ -37,7 +38,8 @@ private:
     Zone zone;
   };
 
-  /// Moves the entry at the back to its following time and into the heap, or drops it if it has none.
+  /// Moves the entry at the back to its following time and into the heap, or drops it if it has
+  /// none.
   void advance_last();
   auto heap_order() const;
 

@@ -27,11 +27,13 @@ struct MonthLoad {
   std::int64_t total() const;
 };
 
-/// Counts the runs of `schedules` in `month`, as the clock of `zone` shows it. A schedule with no zone of its
-/// own runs in `zone`. The counts agree with Schedule::next, but cost the same however often it fires.
+/// Counts the runs of `schedules` in `month`, as the clock of `zone` shows it. A schedule with no
+/// zone of its own runs in `zone`. The counts agree with Schedule::next, but cost the same however
+/// often it fires.
 ///
 ///     const std::array schedules{cronx::Schedule::parse("*/10 * * * *")};
 ///     cronx::month_load(schedules, std::chrono::year{2027} / 3, zone).days[0].runs;  // 144
-MonthLoad month_load(std::span<const Schedule> schedules, std::chrono::year_month month, const Zone& zone);
+MonthLoad month_load(std::span<const Schedule> schedules, std::chrono::year_month month,
+                     const Zone& zone);
 
 }  // namespace cronx

@@ -17,7 +17,8 @@ struct Conversion {
   std::vector<std::string> caveats{};
 };
 
-///     cronx::convert(cronx::Schedule::parse("30 9 * * 1-5"), cronx::Dialect::quartz);  // 0 30 9 ? * MON-FRI
+///     cronx::convert(cronx::Schedule::parse("30 9 * * 1-5"), cronx::Dialect::quartz);  // 0 30 9 ?
+///     * MON-FRI
 Conversion convert(const Schedule& schedule, Dialect target);
 
 /// Values for a systemd timer's `OnCalendar=`.

@@ -72,7 +72,8 @@ struct ShellCommand {
   std::string input;   ///< for its standard input
 };
 
-/// Splits a job's command as cron does: the first bare `%` starts the input, later ones are newlines, and
+/// Splits a job's command as cron does: the first bare `%` starts the input, later ones are
+/// newlines, and
 /// `\%` is `%`.
 ShellCommand shell_command(const Job& job);
 

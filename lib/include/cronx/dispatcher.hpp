@@ -17,9 +17,10 @@
 
 namespace cronx {
 
-/// All the decisions of a runner: jitter, overlap, claims, timeouts, retries, hooks and shutting down. It is
-/// handed the time and what has happened, and returns what to do. It reads no clock and starts nothing, so it
-/// fits any event loop; `cronx run` and Scheduler are two such loops. It is for one thread at a time.
+/// All the decisions of a runner: jitter, overlap, claims, timeouts, retries, hooks and shutting
+/// down. It is handed the time and what has happened, and returns what to do. It reads no clock and
+/// starts nothing, so it fits any event loop; `cronx run` and Scheduler are two such loops. It is
+/// for one thread at a time.
 ///
 ///     cronx::Dispatcher dispatcher{cronx::Moment::now(), seed};
 ///     dispatcher.add(1, std::make_shared<cronx::Plan>(cronx::Plan{schedule, zone}));
@@ -35,7 +36,8 @@ public:
   enum class Stage {
     running,
     draining,  ///< Nothing new starts, retries included. Runs and their hooks finish.
-    stopping,  ///< Every process is terminated. A hook that starts now has `kill_after` as its timeout.
+    stopping,  ///< Every process is terminated. A hook that starts now has `kill_after` as its
+               ///< timeout.
     killing,   ///< Every process is killed, and no hook starts.
   };
 
@@ -72,7 +74,8 @@ public:
 
   /// Due jobs are taken one at a time, so that a driver can attend to other things in a long burst.
   std::optional<Action> next_action();
-  /// When to call next_action() again, by the wall clock and by the steady one: whichever comes first.
+  /// When to call next_action() again, by the wall clock and by the steady one: whichever comes
+  /// first.
   std::optional<std::chrono::sys_seconds> next_wake() const;
   std::optional<SteadyTime> next_deadline() const;
 

@@ -37,7 +37,8 @@ struct DaysOfMonth {
   bool operator==(const DaysOfMonth&) const = default;
 };
 
-/// The day-of-week field, with Sunday as 0 in every dialect. A day matches when any member names it.
+/// The day-of-week field, with Sunday as 0 in every dialect. A day matches when any member names
+/// it.
 struct DaysOfWeek {
   ValueSet every{};               ///< `MON` is 1
   std::array<ValueSet, 5> nth{};  ///< `MON#2` is 1 in `nth[1]`
@@ -60,7 +61,8 @@ public:
 
   bool is_every_year() const { return listed_.none(); }
   bool contains(int year) const {
-    return is_every_year() || (year >= min && year <= max && listed_[static_cast<std::size_t>(year - min)]);
+    return is_every_year() ||
+           (year >= min && year <= max && listed_[static_cast<std::size_t>(year - min)]);
   }
   /// `year` must lie within `min` and `max`.
   void insert(int year) { listed_[static_cast<std::size_t>(year - min)] = true; }
@@ -78,7 +80,8 @@ struct MonthShape {
   int first_weekday;  ///< of the 1st; Sunday is 0
 };
 
-/// The wall-clock times that an expression names, whatever its spelling. The default is `* * * * *`.
+/// The wall-clock times that an expression names, whatever its spelling. The default is `* * * *
+/// *`.
 struct Fields {
   ValueSet seconds{0};
   ValueSet minutes = all_minutes;
@@ -95,8 +98,8 @@ struct Fields {
   /// Whether any day of any allowed year matches.
   bool can_fire() const;
 
-  /// The same times without redundancy: no member repeats what `numbered` or `every` already names, and
-  /// the rule is `either` only when both day fields leave some day out.
+  /// The same times without redundancy: no member repeats what `numbered` or `every` already names,
+  /// and the rule is `either` only when both day fields leave some day out.
   Fields simplified() const;
 
   bool operator==(const Fields&) const = default;

@@ -36,7 +36,9 @@ struct Finding {
   std::string fix{};
 
   /// In characters, counted from 1.
-  std::size_t column() const { return character_count(std::string_view{text}.substr(0, span.offset)) + 1; }
+  std::size_t column() const {
+    return character_count(std::string_view{text}.substr(0, span.offset)) + 1;
+  }
 };
 
 }  // namespace cronx

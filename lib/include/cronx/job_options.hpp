@@ -54,8 +54,9 @@ struct JobOptionInfo {
 
 std::span<const JobOptionInfo> job_option_infos();
 
-/// Sets one option. A time is read in `zone`, and a switch also takes `true` or `false`. Throws ParseError,
-/// whose text() is the name or the value that is at fault.
-void apply(JobOptions& options, const JobSetting& setting, const Zone& zone, std::chrono::sys_seconds now);
+/// Sets one option. A time is read in `zone`, and a switch also takes `true` or `false`. Throws
+/// ParseError, whose text() is the name or the value that is at fault.
+void apply(JobOptions& options, const JobSetting& setting, const Zone& zone,
+           std::chrono::sys_seconds now);
 
 }  // namespace cronx

@@ -15,7 +15,8 @@ namespace cronx {
 
 inline constexpr std::size_t max_expression_bytes = 4096;
 
-/// What becomes of a time that the clock jumps over. `run` fires at the jump, if that is under 3 hours.
+/// What becomes of a time that the clock jumps over. `run` fires at the jump, if that is under 3
+/// hours.
 enum class DstGap { run, skip };
 /// Which passes of a time that the clock shows twice fire.
 enum class DstRepeat { first, last, both };
@@ -43,8 +44,8 @@ class Upcoming;
 ///     const auto schedule = cronx::Schedule::parse("*/10 * * * *");
 ///     const auto time = schedule.next(now, cronx::Zone::named("Asia/Kolkata"));
 ///
-/// The searches agree on one set of instants wherever they start, and never allocate. A schedule that has a
-/// zone of its own (`CRON_TZ=`) uses it in place of the one passed.
+/// The searches agree on one set of instants wherever they start, and never allocate. A schedule
+/// that has a zone of its own (`CRON_TZ=`) uses it in place of the one passed.
 class Schedule {
 public:
   enum class Kind { fields, interval, reboot };
@@ -53,11 +54,11 @@ public:
   static Schedule parse(std::string_view expression, const ParseOptions& options = {});
   static ParseResult try_parse(std::string_view expression, const ParseOptions& options = {});
 
-  /// Fixed-time unless its minutes or hours keep an even beat, as `*/n` does. Throws std::invalid_argument
-  /// if a field is empty or out of range.
+  /// Fixed-time unless its minutes or hours keep an even beat, as `*/n` does. Throws
+  /// std::invalid_argument if a field is empty or out of range.
   explicit Schedule(const Fields& fields);
-  /// `@every`: the multiples of `interval` since the Unix epoch. Throws std::invalid_argument unless
-  /// positive.
+  /// `@every`: the multiples of `interval` since the Unix epoch. Throws std::invalid_argument
+  /// unless positive.
   static Schedule every(std::chrono::seconds interval);
   /// `@reboot`, which has no times.
   static Schedule reboot();
@@ -65,11 +66,13 @@ public:
   Schedule in_zone(const Zone& zone) const;
 
   /// The first time strictly after `after`.
-  std::optional<std::chrono::sys_seconds> next(std::chrono::sys_seconds after, const Zone& zone) const {
+  std::optional<std::chrono::sys_seconds> next(std::chrono::sys_seconds after,
+                                               const Zone& zone) const {
     return if_found(first_after(after, zone));
   }
   /// The last time strictly before `before`.
-  std::optional<std::chrono::sys_seconds> prev(std::chrono::sys_seconds before, const Zone& zone) const {
+  std::optional<std::chrono::sys_seconds> prev(std::chrono::sys_seconds before,
+                                               const Zone& zone) const {
     return if_found(last_before(before, zone));
   }
   bool matches(std::chrono::sys_seconds time, const Zone& zone) const;
@@ -86,7 +89,8 @@ public:
   bool is_fixed_time() const { return fixed_time_; }
   DstRule dst_rule() const { return dst_rule_; }
   const std::optional<Zone>& own_zone() const { return own_zone_; }
-  /// Its own zone, else `given`, else the dialect's default: UTC for `github` and `aws`, or the system's.
+  /// Its own zone, else `given`, else the dialect's default: UTC for `github` and `aws`, or the
+  /// system's.
   Zone zone_or(const std::optional<Zone>& given) const;
 
   /// Equal in every part. To ask whether two schedules have the same times, see first_difference().

@@ -20,18 +20,19 @@ struct TaskOptions {
   std::optional<Zone> zone{};
   /// Wait for Task::start().
   bool paused = false;
-  /// When a time comes while the callback is still running. A callback cannot be stopped from outside, so
-  /// `replace` is refused. With `allow`, it must be safe to call from several threads at once.
+  /// When a time comes while the callback is still running. A callback cannot be stopped from
+  /// outside, so `replace` is refused. With `allow`, it must be safe to call from several threads
+  /// at once.
   Overlap overlap = Overlap::skip;
   Missed missed = Missed::once;
-  /// Is given what the callback throws, on the same thread. Without it, the exception is discarded. The task
-  /// goes on in either case.
+  /// Is given what the callback throws, on the same thread. Without it, the exception is discarded.
+  /// The task goes on in either case.
   std::function<void(std::exception_ptr)> on_error{};
 };
 
-/// A handle to a scheduled callback. Copies refer to the same task, and dropping one does not end it. Any
-/// thread may use it, the task's own callback included. Once the task is cancelled or its Scheduler is gone,
-/// the calls do nothing.
+/// A handle to a scheduled callback. Copies refer to the same task, and dropping one does not end
+/// it. Any thread may use it, the task's own callback included. Once the task is cancelled or its
+/// Scheduler is gone, the calls do nothing.
 class Task {
 public:
   Task() = default;
@@ -63,11 +64,12 @@ struct Call {
 /// Runs callbacks on schedules in this process. What is due is decided as in `cronx run`.
 ///
 ///     cronx::Scheduler scheduler;
-///     auto task = scheduler.schedule("0 6 * * *", [] { report(); }, {.zone = zone, .paused = true});
-///     task.start();
+///     auto task = scheduler.schedule("0 6 * * *", [] { report(); }, {.zone = zone, .paused =
+///     true}); task.start();
 ///
-/// Each call has a thread of its own, so a slow or throwing callback holds up no other task. A step of the
-/// clock or a suspend is noticed within 10 seconds. `@reboot` is one call, when the task is first started.
+/// Each call has a thread of its own, so a slow or throwing callback holds up no other task. A step
+/// of the clock or a suspend is noticed within 10 seconds. `@reboot` is one call, when the task is
+/// first started.
 class Scheduler {
 public:
   using Callback = std::function<void(const Call&)>;
@@ -75,7 +77,8 @@ public:
   Scheduler();
   Scheduler(const Scheduler&) = delete;
   Scheduler& operator=(const Scheduler&) = delete;
-  /// Starts nothing new and waits for running callbacks, so a callback must not destroy its Scheduler.
+  /// Starts nothing new and waits for running callbacks, so a callback must not destroy its
+  /// Scheduler.
   ~Scheduler();
 
   /// Any thread may call these. They throw ParseError for a bad expression or system zone, and

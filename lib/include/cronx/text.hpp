@@ -10,8 +10,8 @@
 
 namespace cronx {
 
-/// `text` made safe for one line of a terminal: a tab becomes a space, and other control characters and bytes
-/// that are not UTF-8 become `\x1b`.
+/// `text` made safe for one line of a terminal: a tab becomes a space, and other control characters
+/// and bytes that are not UTF-8 become `\x1b`.
 std::string printable(std::string_view text);
 
 /// The number of characters in UTF-8 `text`.
@@ -23,8 +23,10 @@ std::vector<std::string_view> split(std::string_view text, char separator);
 /// Such as `1 job` or `3 jobs`.
 std::string counted(std::int64_t count, std::string_view noun);
 
-/// The candidate that `word` is most likely a slip for, ignoring letter case, if any is near enough.
-std::optional<std::string_view> closest(std::string_view word, std::span<const std::string_view> candidates);
+/// The candidate that `word` is most likely a slip for, ignoring letter case, if any is near
+/// enough.
+std::optional<std::string_view> closest(std::string_view word,
+                                        std::span<const std::string_view> candidates);
 
 /// Nothing unless all of `text` is a number that fits.
 std::optional<std::int64_t> whole_number(std::string_view text, int base = 10);

@@ -15,9 +15,10 @@ inline constexpr std::chrono::sys_seconds latest_time{std::chrono::seconds{253'4
 /// Which second a date with no time stands for.
 enum class BareDate { start_of_day, end_of_day };
 
-/// Reads RFC 3339, `2027-03-14 02:30`, `2027-03-14`, `@1800000000` or `now`. A time with no offset is local
-/// to `zone`. Throws ParseError.
-std::chrono::sys_seconds parse_time(std::string_view text, const Zone& zone, std::chrono::sys_seconds now,
+/// Reads RFC 3339, `2027-03-14 02:30`, `2027-03-14`, `@1800000000` or `now`. A time with no offset
+/// is local to `zone`. Throws ParseError.
+std::chrono::sys_seconds parse_time(std::string_view text, const Zone& zone,
+                                    std::chrono::sys_seconds now,
                                     BareDate bare_date = BareDate::start_of_day);
 
 /// RFC 3339, such as `2027-01-03T06:00:00+05:30`. UTC is `+00:00`.
@@ -25,7 +26,8 @@ std::string format_time(std::chrono::sys_seconds time, const Zone& zone);
 /// The same, added to `out`, for callers that write many.
 void append_time(std::string& out, std::chrono::sys_seconds time, const Zone& zone);
 
-/// Reads `500ms`, `90s`, `1h30m`, `2d`, or a bare number of seconds, up to 100 years. Throws ParseError.
+/// Reads `500ms`, `90s`, `1h30m`, `2d`, or a bare number of seconds, up to 100 years. Throws
+/// ParseError.
 std::chrono::milliseconds parse_duration(std::string_view text);
 
 /// Such as `1h30m` or `2s500ms`, which parse_duration reads back.

@@ -14,8 +14,9 @@ namespace cronx {
 using WallTime = std::chrono::sys_time<std::chrono::milliseconds>;
 using SteadyTime = std::chrono::time_point<std::chrono::steady_clock, std::chrono::milliseconds>;
 
-/// One reading of both clocks. Schedules follow the wall clock, waits follow the steady one, and when the two
-/// disagree about how much time has passed, the wall clock was stepped or the machine was suspended.
+/// One reading of both clocks. Schedules follow the wall clock, waits follow the steady one, and
+/// when the two disagree about how much time has passed, the wall clock was stepped or the machine
+/// was suspended.
 struct Moment {
   WallTime wall{};
   SteadyTime steady{};
@@ -42,8 +43,8 @@ struct Due {
   bool missed_more = false;
 };
 
-/// What is due, for any number of schedules: never early, never twice. It is handed the time and reads no
-/// clock. A firing costs one search and one update of an ordered queue.
+/// What is due, for any number of schedules: never early, never twice. It is handed the time and
+/// reads no clock. A firing costs one search and one update of an ordered queue.
 ///
 ///     cronx::Timetable timetable{cronx::Moment::now()};
 ///     timetable.set(1, schedule, zone);
@@ -56,9 +57,9 @@ class Timetable {
 public:
   explicit Timetable(Moment now) : now_(now) {}
 
-  /// Returns how far the wall clock was stepped since the last call; negative is back. After a step back of
-  /// up to a minute nothing repeats. Up to 3 hours, only fixed-time schedules repeat nothing. Beyond that,
-  /// all start again from the new time.
+  /// Returns how far the wall clock was stepped since the last call; negative is back. After a step
+  /// back of up to a minute nothing repeats. Up to 3 hours, only fixed-time schedules repeat
+  /// nothing. Beyond that, all start again from the new time.
   std::chrono::seconds set_time(Moment now);
   Moment now() const { return now_; }
 
@@ -84,7 +85,8 @@ private:
     /// Every time up to this one is dealt with.
     std::chrono::sys_seconds done;
     bool paused = false;
-    /// Its place in the queue. For a paused job that is its last time, when it has no more to wait for.
+    /// Its place in the queue. For a paused job that is its last time, when it has no more to wait
+    /// for.
     std::optional<std::chrono::sys_seconds> wake{};
 
     std::optional<std::chrono::sys_seconds> next_after(std::chrono::sys_seconds time) const;

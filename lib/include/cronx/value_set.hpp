@@ -65,9 +65,15 @@ public:
   constexpr Iterator begin() const { return Iterator{bits_}; }
   constexpr Iterator end() const { return Iterator{}; }
 
-  friend constexpr ValueSet operator|(ValueSet a, ValueSet b) { return from_bits(a.bits_ | b.bits_); }
-  friend constexpr ValueSet operator&(ValueSet a, ValueSet b) { return from_bits(a.bits_ & b.bits_); }
-  friend constexpr ValueSet operator-(ValueSet a, ValueSet b) { return from_bits(a.bits_ & ~b.bits_); }
+  friend constexpr ValueSet operator|(ValueSet a, ValueSet b) {
+    return from_bits(a.bits_ | b.bits_);
+  }
+  friend constexpr ValueSet operator&(ValueSet a, ValueSet b) {
+    return from_bits(a.bits_ & b.bits_);
+  }
+  friend constexpr ValueSet operator-(ValueSet a, ValueSet b) {
+    return from_bits(a.bits_ & ~b.bits_);
+  }
   bool operator==(const ValueSet&) const = default;
 
 private:

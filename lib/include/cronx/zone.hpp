@@ -11,10 +11,11 @@ class ZoneHistory;
 
 /// A stretch of time through which a zone's clock runs undisturbed.
 struct ZonePeriod {
-  std::chrono::sys_seconds begin;      ///< inclusive
-  std::chrono::sys_seconds end;        ///< exclusive
-  std::chrono::seconds offset;         ///< east of UTC
-  std::chrono::seconds jump_at_begin;  ///< positive when the clock was put forward, negative when back
+  std::chrono::sys_seconds begin;  ///< inclusive
+  std::chrono::sys_seconds end;    ///< exclusive
+  std::chrono::seconds offset;     ///< east of UTC
+  std::chrono::seconds
+      jump_at_begin;  ///< positive when the clock was put forward, negative when back
   std::chrono::seconds jump_at_end;
 };
 
@@ -41,7 +42,8 @@ public:
   ZonePeriod period_at(std::chrono::sys_seconds time) const;
 
   std::chrono::local_seconds to_local(std::chrono::sys_seconds time) const;
-  /// A time that the clock skips gives the instant of the jump; one that it shows twice gives the first.
+  /// A time that the clock skips gives the instant of the jump; one that it shows twice gives the
+  /// first.
   std::chrono::sys_seconds to_instant(std::chrono::local_seconds time) const;
 
   bool operator==(const Zone&) const = default;

@@ -11,8 +11,8 @@ namespace {
 
 using namespace std::chrono;
 
-/// A stretch of time within one hour of the running clock and one hour of the shown clock, in which the
-/// running clock does only one thing.
+/// A stretch of time within one hour of the running clock and one hour of the shown clock, in which
+/// the running clock does only one thing.
 struct Slot {
   enum class Kind {
     plain,
@@ -74,7 +74,8 @@ Slot slot_from(sys_seconds begin, const Zone& running, const Zone& shown) {
 std::vector<RunningDay> cut_into_slots(year_month month, const Zone& running, const Zone& shown) {
   // No zone is a whole day from UTC.
   const sys_seconds from = std::max<sys_seconds>(sys_days{month / 1} - days{1}, earliest_time);
-  const sys_seconds until = std::min<sys_seconds>(sys_days{month / last} + days{2}, latest_time + 1s);
+  const sys_seconds until =
+      std::min<sys_seconds>(sys_days{month / last} + days{2}, latest_time + 1s);
   std::vector<RunningDay> result;
   for (sys_seconds time = from; time < until;) {
     Slot slot = slot_from(time, running, shown);
@@ -97,8 +98,11 @@ std::vector<RunningDay> cut_into_slots(year_month month, const Zone& running, co
 
 /// How many of the times that `fields` names in an hour come before `second` of it.
 int times_before(const Fields& fields, int second) {
-  const auto below = [](ValueSet set, int limit) { return (set - ValueSet::range(limit, 63)).size(); };
-  const int in_that_minute = fields.minutes.contains(second / 60) ? below(fields.seconds, second % 60) : 0;
+  const auto below = [](ValueSet set, int limit) {
+    return (set - ValueSet::range(limit, 63)).size();
+  };
+  const int in_that_minute =
+      fields.minutes.contains(second / 60) ? below(fields.seconds, second % 60) : 0;
   return below(fields.minutes, second / 60) * fields.seconds.size() + in_that_minute;
 }
 
@@ -108,21 +112,26 @@ bool fires_on(const Fields& fields, const RunningDay& day) {
          fields.days_in(day.shape).contains(day.day);
 }
 
-/// The daylight-saving rule is left to the schedule: it fires at all of a repeated slot's times or at none.
-std::int64_t runs_in(const Slot& slot, const Schedule& schedule, bool day_matches, const Zone& zone) {
+/// The daylight-saving rule is left to the schedule: it fires at all of a repeated slot's times or
+/// at none.
+std::int64_t runs_in(const Slot& slot, const Schedule& schedule, bool day_matches,
+                     const Zone& zone) {
   if (slot.kind == Slot::Kind::jump) return schedule.matches(slot.begin, zone) ? 1 : 0;
   const Fields& fields = schedule.fields();
   if (!day_matches || !fields.hours.contains(slot.hour)) return 0;
   if (slot.kind == Slot::Kind::repeated &&
       schedule.next(slot.begin - 1s, zone).value_or(slot.end) >= slot.end)
     return 0;
-  if (slot.end - slot.begin == 1h) return std::int64_t{fields.minutes.size()} * fields.seconds.size();
+  if (slot.end - slot.begin == 1h)
+    return std::int64_t{fields.minutes.size()} * fields.seconds.size();
   const int end = slot.second_of_hour + static_cast<int>((slot.end - slot.begin).count());
   return times_before(fields, end) - times_before(fields, slot.second_of_hour);
 }
 
 std::int64_t multiples_in(const Slot& slot, seconds interval) {
-  const auto before = [&](sys_seconds time) { return (time.time_since_epoch() + interval - 1s) / interval; };
+  const auto before = [&](sys_seconds time) {
+    return (time.time_since_epoch() + interval - 1s) / interval;
+  };
   return before(slot.end) - before(slot.begin);
 }
 
@@ -132,8 +141,8 @@ void add_runs(MonthLoad& load, const Schedule& schedule, std::span<const Running
   for (const RunningDay& day : month) {
     const bool day_matches = !is_interval && fires_on(schedule.fields(), day);
     for (const Slot& slot : day.slots) {
-      const std::int64_t runs =
-          is_interval ? multiples_in(slot, schedule.interval()) : runs_in(slot, schedule, day_matches, zone);
+      const std::int64_t runs = is_interval ? multiples_in(slot, schedule.interval())
+                                            : runs_in(slot, schedule, day_matches, zone);
       if (runs == 0) continue;
       load.days[slot.shown_day].runs += runs;
       load.hours[slot.shown_hour] += runs;
@@ -160,14 +169,17 @@ std::vector<ZoneGroup> by_zone(std::span<const Schedule> schedules, const Zone& 
 
 }  // namespace
 
-std::int64_t MonthLoad::total() const { return std::accumulate(hours.begin(), hours.end(), std::int64_t{0}); }
+std::int64_t MonthLoad::total() const {
+  return std::accumulate(hours.begin(), hours.end(), std::int64_t{0});
+}
 
 MonthLoad month_load(std::span<const Schedule> schedules, year_month month, const Zone& zone) {
   MonthLoad load{std::vector<DayLoad>(static_cast<unsigned>((month / last).day()))};
   for (const RunningDay& day : cut_into_slots(month, zone, zone)) {
     for (const Slot& slot : day.slots) {
       const ZonePeriod period = zone.period_at(slot.begin);
-      if (period.begin == slot.begin) load.days[slot.shown_day].clock_change += period.jump_at_begin;
+      if (period.begin == slot.begin)
+        load.days[slot.shown_day].clock_change += period.jump_at_begin;
     }
   }
   // A zone at a time, because the slots of one take 100 KB.

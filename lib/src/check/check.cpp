@@ -12,8 +12,9 @@ namespace cronx {
 namespace {
 
 /// `expression` is a view into the line, and `schedule` is its reading.
-void check_schedule(const Schedule& schedule, std::string_view expression, const Line& line, const Zone& zone,
-                    std::chrono::sys_seconds now, std::vector<Finding>& findings) {
+void check_schedule(const Schedule& schedule, std::string_view expression, const Line& line,
+                    const Zone& zone, std::chrono::sys_seconds now,
+                    std::vector<Finding>& findings) {
   if (schedule.kind() != Schedule::Kind::fields) return;
   Syntax syntax;
   Schedule again = ExpressionReader::blank();
@@ -56,25 +57,27 @@ void check_file(std::string_view text, Dialect dialect, std::vector<Finding>& fi
     if (line->number == 1 && text.starts_with(byte_order_mark)) {
       findings.push_back(
           note("not-portable",
-               "system cron does not skip a byte-order mark; save the file as UTF-8 without one", *line, {}));
+               "system cron does not skip a byte-order mark; save the file as UTF-8 without one",
+               *line, {}));
     }
     if (line->has_carriage_return && !std::exchange(seen_carriage_return, true)) {
-      findings.push_back(note(
-          "crlf",
-          "system cron takes a carriage return as part of the command; save the file with LF line endings",
-          *line, {line->text.size(), 0}));
+      findings.push_back(note("crlf",
+                              "system cron takes a carriage return as part of the command; save "
+                              "the file with LF line endings",
+                              *line, {line->text.size(), 0}));
     }
     const std::string_view content = trim(line->text);
     const auto assignment = assignment_in(content);
     if (dialect == Dialect::cron && assignment && assignment->name == "CRON_TZ") {
-      findings.push_back(note("not-portable",
-                              "Debian's cron ignores CRON_TZ, and runs these jobs in the system's zone",
-                              *line, span_of(content, line->text)));
+      findings.push_back(note(
+          "not-portable", "Debian's cron ignores CRON_TZ, and runs these jobs in the system's zone",
+          *line, span_of(content, line->text)));
     }
   }
   if (!text.ends_with('\n') && !last.has_carriage_return && !trim(last.text).empty()) {
-    findings.push_back(note("final-newline", "system cron refuses a last line that has no newline; add one",
-                            last, {last.text.size(), 0}));
+    findings.push_back(note("final-newline",
+                            "system cron refuses a last line that has no newline; add one", last,
+                            {last.text.size(), 0}));
   }
 }
 
@@ -91,7 +94,8 @@ std::vector<Finding> check(std::string_view expression, const CheckOptions& opti
   const ParseResult schedule = Schedule::try_parse(expression, options.reading.expression);
   if (!schedule) return {syntax_finding(schedule.error(), line, {0, expression.size()})};
   std::vector<Finding> findings;
-  check_schedule(*schedule, expression, line, schedule->zone_or(options.zone), options.now, findings);
+  check_schedule(*schedule, expression, line, schedule->zone_or(options.zone), options.now,
+                 findings);
   sort_by_place(findings);
   return findings;
 }

@@ -17,12 +17,14 @@ using std::chrono::local_seconds;
 constexpr std::chrono::years look_ahead{12};
 
 int hour_of(local_seconds time) {
-  return static_cast<int>((time - std::chrono::floor<std::chrono::days>(time)) / std::chrono::hours{1});
+  return static_cast<int>((time - std::chrono::floor<std::chrono::days>(time)) /
+                          std::chrono::hours{1});
 }
 
 /// As the wall clock shows it, such as `2027-03-14` and `02:30`.
 std::pair<std::string, std::string> date_and_time(local_seconds time) {
-  const std::string text = format_time(std::chrono::sys_seconds{time.time_since_epoch()}, Zone::utc());
+  const std::string text =
+      format_time(std::chrono::sys_seconds{time.time_since_epoch()}, Zone::utc());
   return {text.substr(0, 10), text.substr(11, 5)};
 }
 
@@ -39,7 +41,8 @@ struct Outlook {
 
 Outlook outlook_for(const Subject& subject) {
   Outlook outlook;
-  for (ZonePeriod period = subject.zone.period_at(subject.now); period.end < subject.now + look_ahead;) {
+  for (ZonePeriod period = subject.zone.period_at(subject.now);
+       period.end < subject.now + look_ahead;) {
     period = subject.zone.period_at(period.end);
     const DisturbedTimes disturbed{period};
     ValueSet hours;
@@ -60,7 +63,9 @@ void report(const Subject& subject, std::string_view code, const std::string& re
   const ValueSet affected = hours & disturbed_hours;
   const ValueSet later = ValueSet::range(affected.first(), 23) - disturbed_hours;
   const ValueSet calm = all_hours - disturbed_hours;
-  const int refuge = !later.empty() ? later.first() : !calm.empty() ? calm.last() : affected.first();
+  const int refuge = !later.empty()  ? later.first()
+                     : !calm.empty() ? calm.last()
+                                     : affected.first();
 
   const bool is_word = subject.syntax.of(Field::hour).length == 0;  // As @daily is.
   std::string effect;
@@ -76,7 +81,8 @@ void report(const Subject& subject, std::string_view code, const std::string& re
     effect = "; the fix reads the times in UTC, which never changes";
     fix = fmt::format("CRON_TZ=UTC {}", subject.syntax.body.in(subject.expression));
   }
-  subject.report(code, is_word ? subject.syntax.body : subject.syntax.of(Field::hour), reason + effect, fix);
+  subject.report(code, is_word ? subject.syntax.body : subject.syntax.of(Field::hour),
+                 reason + effect, fix);
 }
 
 }  // namespace
@@ -87,12 +93,13 @@ void check_daylight_saving(const Subject& subject) {
   const DstRule rule = subject.schedule.dst_rule();
   if (gap) {
     const auto [date, time] = date_and_time(gap->time);
-    const std::string outcome = fires_at_jump(subject.fields(), rule, gap->period)
-                                    ? "fires at " + date_and_time(DisturbedTimes{gap->period}.end).second
-                                    : "does not fire";
+    const std::string outcome =
+        fires_at_jump(subject.fields(), rule, gap->period)
+            ? "fires at " + date_and_time(DisturbedTimes{gap->period}.end).second
+            : "does not fire";
     report(subject, "dst-gap",
-           fmt::format("on {} the clock in {} jumps over {}, so this {} then", date, subject.zone.name(),
-                       time, outcome),
+           fmt::format("on {} the clock in {} jumps over {}, so this {} then", date,
+                       subject.zone.name(), time, outcome),
            disturbed_hours);
   }
   if (repeat) {
@@ -101,8 +108,8 @@ void check_daylight_saving(const Subject& subject) {
                                      : rule.repeat == DstRepeat::first ? "only the first time"
                                                                        : "only the second time";
     report(subject, "dst-repeat",
-           fmt::format("on {} the clock in {} shows {} twice, and this fires {}", date, subject.zone.name(),
-                       time, outcome),
+           fmt::format("on {} the clock in {} shows {} twice, and this fires {}", date,
+                       subject.zone.name(), time, outcome),
            disturbed_hours);
   }
 }

@@ -13,15 +13,17 @@
 namespace cronx {
 namespace {
 
-/// The day-of-month field with its highest day turned into the last, or the nearest thing in the dialect.
+/// The day-of-month field with its highest day turned into the last, or the nearest thing in the
+/// dialect.
 std::string with_last_day(const Subject& subject) {
   DaysOfMonth days = subject.fields().days;
-  const bool has_last =
-      subject.rules().has(Feature::last_and_nearest) &&
-      (subject.rules().has(Feature::listed_dates) || (days.numbered | days.nearest_weekday).size() == 1);
+  const bool has_last = subject.rules().has(Feature::last_and_nearest) &&
+                        (subject.rules().has(Feature::listed_dates) ||
+                         (days.numbered | days.nearest_weekday).size() == 1);
   const ValueSet late = ValueSet::range(29, 31);
   if (!(days.nearest_weekday & late).empty()) days.nearest_weekday_from_end.insert(0);
-  if (!(days.numbered & late).empty()) has_last ? days.from_end.insert(0) : days.numbered.insert(28);
+  if (!(days.numbered & late).empty())
+    has_last ? days.from_end.insert(0) : days.numbered.insert(28);
   days.numbered = days.numbered - late;
   days.nearest_weekday = days.nearest_weekday - late;
   return subject.with(Field::day_of_month, write_dates(days));
@@ -38,8 +40,8 @@ std::optional<int> week_of(const DaysOfMonth& days) {
 std::string asking_for_both(const Subject& subject) {
   const Fields& fields = subject.fields();
   const auto week = week_of(fields.days);
-  const Span from_date =
-      between(subject.syntax.of(Field::day_of_month).offset, subject.syntax.of(Field::day_of_week).end());
+  const Span from_date = between(subject.syntax.of(Field::day_of_month).offset,
+                                 subject.syntax.of(Field::day_of_week).end());
   const auto with_days = [&](std::string_view date, std::string_view weekday) {
     return replaced(subject.expression, from_date,
                     fmt::format("{} {} {}", date, subject.written(Field::month), weekday));
@@ -50,7 +52,8 @@ std::string asking_for_both(const Subject& subject) {
     return with_days("*", write_weekday_names(weekdays));
   }
   if (subject.rules().has(Feature::both_days_plus)) {
-    return subject.with(Field::day_of_week, fmt::format("+{}", subject.written(Field::day_of_week)));
+    return subject.with(Field::day_of_week,
+                        fmt::format("+{}", subject.written(Field::day_of_week)));
   }
   Fields both = fields.simplified();
   both.day_rule = DayRule::both;
@@ -60,25 +63,28 @@ std::string asking_for_both(const Subject& subject) {
 
 void check_day_rule(const Subject& subject) {
   const Fields& fields = subject.fields();
-  const Span span =
-      between(subject.syntax.of(Field::day_of_month).offset, subject.syntax.of(Field::day_of_week).end());
+  const Span span = between(subject.syntax.of(Field::day_of_month).offset,
+                            subject.syntax.of(Field::day_of_week).end());
   const std::string_view date = subject.written(Field::day_of_month);
   const std::string_view weekday = subject.written(Field::day_of_week);
-  if (fields.day_rule == DayRule::either && !(fields.days.is_every_day() && fields.weekdays.is_every_day())) {
+  if (fields.day_rule == DayRule::either &&
+      !(fields.days.is_every_day() && fields.weekdays.is_every_day())) {
     const std::string fix = asking_for_both(subject);
-    subject.report(
-        "day-or", span,
-        fmt::format("this fires on days {} of the month and also on weekdays {}, not only when both match{}",
-                    date, weekday, fix.empty() ? "" : "; the fix asks for both"),
-        fix);
-  } else if (subject.rules().both_days == BothDays::if_one_begins_with_star && !weekday.starts_with('+') &&
-             !fields.days.is_every_day() && !fields.weekdays.is_every_day()) {
-    const std::string fix = subject.rules().has(Feature::both_days_plus) ? asking_for_both(subject) : "";
+    subject.report("day-or", span,
+                   fmt::format("this fires on days {} of the month and also on weekdays {}, not "
+                               "only when both match{}",
+                               date, weekday, fix.empty() ? "" : "; the fix asks for both"),
+                   fix);
+  } else if (subject.rules().both_days == BothDays::if_one_begins_with_star &&
+             !weekday.starts_with('+') && !fields.days.is_every_day() &&
+             !fields.weekdays.is_every_day()) {
+    const std::string fix =
+        subject.rules().has(Feature::both_days_plus) ? asking_for_both(subject) : "";
     subject.report(
         "day-star", span,
-        fmt::format(
-            "a day field begins with *, so a day must match both {} and {}; other schedulers take either{}",
-            date, weekday, fix.empty() ? "" : ", and the fix says both outright"),
+        fmt::format("a day field begins with *, so a day must match both {} and {}; other "
+                    "schedulers take either{}",
+                    date, weekday, fix.empty() ? "" : ", and the fix says both outright"),
         fix);
   }
 }
@@ -100,10 +106,10 @@ void check_short_months(const Subject& subject) {
                            longest_length(month) >= day ? " (but for leap years)" : "");
   }
   if (lacking.empty()) return;
-  subject.report(
-      "short-month", subject.syntax.of(Field::day_of_month),
-      fmt::format("there is no day {} in {}; the fix names a day that every month has", day, lacking),
-      with_last_day(subject));
+  subject.report("short-month", subject.syntax.of(Field::day_of_month),
+                 fmt::format("there is no day {} in {}; the fix names a day that every month has",
+                             day, lacking),
+                 with_last_day(subject));
 }
 
 }  // namespace
@@ -118,7 +124,8 @@ bool check_never_fires(const Subject& subject) {
     reason = sentence.substr(sentence.find(' ') + 1);
     field = Field::day_of_month;
     fix = with_last_day(subject);
-  } else if (const auto last = subject.schedule.prev(subject.now + std::chrono::seconds{1}, subject.zone);
+  } else if (const auto last =
+                 subject.schedule.prev(subject.now + std::chrono::seconds{1}, subject.zone);
              last && !subject.fields().years.is_every_year()) {
     reason = fmt::format("its last time was {}", format_time(*last, subject.zone));
     field = Field::year;

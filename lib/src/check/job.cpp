@@ -41,20 +41,23 @@ public:
       fix += c;
     }
     if (!first) return;
-    report("percent", {*first, 1},
-           "cron ends the command at %, and sends the rest to its input; write \\% for a percent sign", fix);
+    report(
+        "percent", {*first, 1},
+        "cron ends the command at %, and sends the rest to its input; write \\% for a percent sign",
+        fix);
   }
 
   void user_column() const {
     const Span rest = word_from(line_.text, first_word_.end());
     const std::string_view word = first_word_.in(line_.text);
-    if (rest.length == 0 || std::find(std::begin(well_known_users), std::end(well_known_users), word) ==
-                                std::end(well_known_users))
+    if (rest.length == 0 || std::find(std::begin(well_known_users), std::end(well_known_users),
+                                      word) == std::end(well_known_users))
       return;
     report("user-column", first_word_,
-           fmt::format("this runs a program called {}, since only a system crontab has a user column; drop "
-                       "it, or use --system",
-                       word),
+           fmt::format(
+               "this runs a program called {}, since only a system crontab has a user column; drop "
+               "it, or use --system",
+               word),
            replaced(line_.text, between(first_word_.offset, rest.offset), ""));
   }
 
@@ -66,15 +69,19 @@ public:
     const std::string_view written = last_field.in(line_.text);
     if (written != uppered(written) && written == lowered(written) &&
         !fault_in(job_.expression.substr(0, last_blank), options)) {
-      report("six-fields", last_field,
-             fmt::format("{0} is read as a sixth field, where system cron would run it; the fix makes it the "
-                         "command, and {1} would confirm it as a field",
-                         written, uppered(written)),
-             replaced(line_.text, {last_field.offset, 0}, "exec "));
+      report(
+          "six-fields", last_field,
+          fmt::format(
+              "{0} is read as a sixth field, where system cron would run it; the fix makes it the "
+              "command, and {1} would confirm it as a field",
+              written, uppered(written)),
+          replaced(line_.text, {last_field.offset, 0}, "exec "));
     }
 
     const std::string_view word = first_word_.in(line_.text);
-    if (word.size() < 3 || word != uppered(word) || !std::all_of(word.begin(), word.end(), is_letter)) return;
+    if (word.size() < 3 || word != uppered(word) ||
+        !std::all_of(word.begin(), word.end(), is_letter))
+      return;
     const Span longer = between(expression_.offset, first_word_.end());
     if (const std::string meant = repair(longer.in(line_.text), options); !meant.empty()) {
       report("six-fields", first_word_,
@@ -85,8 +92,8 @@ public:
 
   void portability() const {
     const std::string_view before_command = line_.text.substr(0, command_.offset);
-    if (const std::size_t at =
-            std::min(before_command.find(no_break_space), before_command.find(narrow_no_break_space));
+    if (const std::size_t at = std::min(before_command.find(no_break_space),
+                                        before_command.find(narrow_no_break_space));
         at != std::string_view::npos) {
       std::string fix;
       for (Span word = word_from(before_command, 0); word.length > 0;
@@ -94,7 +101,8 @@ public:
         fix.append(word.in(before_command)) += ' ';
       }
       report("not-portable", {at, blank_at(line_.text, at)},
-             "system cron does not take a no-break space for a space", fix + job_.command, Severity::note);
+             "system cron does not take a no-break space for a space", fix + job_.command,
+             Severity::note);
     }
 
     if (job_.schedule.dialect() != Dialect::cron) return;
@@ -102,22 +110,23 @@ public:
     if (!fault) return;
     const bool plain =
         job_.schedule.kind() == Schedule::Kind::fields && fault->feature != Feature::zone_prefix;
-    const auto portable = plain ? write_fields(job_.schedule.fields().simplified(),
-                                               job_.schedule.is_fixed_time(), rules_of(Dialect::vixie))
-                                      .text
-                                : std::nullopt;
-    report(
-        "not-portable", {expression_.offset + fault->span.offset, fault->span.length},
-        fmt::format("system cron has no {}",
-                    fault->kind == Fault::Kind::unsupported ? describe(fault->feature) : "seconds or years"),
-        portable ? replaced(line_.text, expression_, *portable) : "", Severity::note);
+    const auto portable =
+        plain ? write_fields(job_.schedule.fields().simplified(), job_.schedule.is_fixed_time(),
+                             rules_of(Dialect::vixie))
+                    .text
+              : std::nullopt;
+    report("not-portable", {expression_.offset + fault->span.offset, fault->span.length},
+           fmt::format("system cron has no {}", fault->kind == Fault::Kind::unsupported
+                                                    ? describe(fault->feature)
+                                                    : "seconds or years"),
+           portable ? replaced(line_.text, expression_, *portable) : "", Severity::note);
   }
 
 private:
   void report(std::string_view code, Span span, std::string message, std::string fix,
               Severity severity = Severity::warning) const {
-    findings_.push_back(
-        {severity, code, std::move(message), line_.number, std::string{line_.text}, span, std::move(fix)});
+    findings_.push_back({severity, code, std::move(message), line_.number, std::string{line_.text},
+                         span, std::move(fix)});
   }
 
   const Job& job_;

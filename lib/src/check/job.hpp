@@ -8,7 +8,8 @@
 
 namespace cronx {
 
-/// Adds the findings about a crontab line's command, and about what system cron would make of the line.
+/// Adds the findings about a crontab line's command, and about what system cron would make of the
+/// line.
 void check_job(const Job& job, const Line& line, const CrontabOptions& options,
                std::vector<Finding>& findings);
 

@@ -41,12 +41,12 @@ ValueSet values_of(const Fields& fields, Field field) {
   }
 }
 
-/// Whether the step in `field` alone sets the beat: finer fields hold one value, and the others all of
-/// theirs.
+/// Whether the step in `field` alone sets the beat: finer fields hold one value, and the others all
+/// of theirs.
 bool sets_the_beat(const Subject& subject, Field field) {
   const Fields& fields = subject.fields();
-  for (const Field other :
-       {Field::second, Field::minute, Field::hour, Field::day_of_month, Field::month, Field::day_of_week}) {
+  for (const Field other : {Field::second, Field::minute, Field::hour, Field::day_of_month,
+                            Field::month, Field::day_of_week}) {
     const bool finer = other < field && other <= Field::hour;
     if (other != field &&
         values_of(fields, other).size() != (finer ? 1 : bounds_of(other, subject.rules()).cycle))
@@ -63,15 +63,16 @@ std::string with_values_listed(const Subject& subject, Field field) {
                                : fmt::format("{}", fmt::join(values.begin(), values.end(), ","));
   const bool needs_both = (field == Field::day_of_month || field == Field::day_of_week) &&
                           fields.day_rule == DayRule::both && !fields.days.is_every_day() &&
-                          !fields.weekdays.is_every_day() && subject.rules().both_days != BothDays::always;
+                          !fields.weekdays.is_every_day() &&
+                          subject.rules().both_days != BothDays::always;
   if (!needs_both) return subject.with(field, list);
   // The star that goes was also what asked for both day fields.
   if (!subject.rules().has(Feature::both_days_plus)) return {};
 
   if (field == Field::day_of_week) return subject.with(field, '+' + list);
   const std::string_view weekday = subject.written(Field::day_of_week);
-  const std::string with_plus =
-      subject.with(Field::day_of_week, fmt::format("{}{}", weekday.starts_with('+') ? "" : "+", weekday));
+  const std::string with_plus = subject.with(
+      Field::day_of_week, fmt::format("{}{}", weekday.starts_with('+') ? "" : "+", weekday));
   return replaced(with_plus, subject.syntax.of(field), list);
 }
 
@@ -84,22 +85,25 @@ Remedy remedy_for(const Subject& subject, const WrittenStep& step, int cycle) {
   const auto interval = unit_of(step.field).length * step.step;
   if (subject.schedule.dialect() == Dialect::cron && interval.count() > 0 &&
       interval <= std::chrono::years{1} && sets_the_beat(subject, step.field)) {
-    return {"keeps even gaps, counted from 1970 in UTC",
-            replaced(subject.expression, subject.syntax.body, "@every " + format_duration(interval))};
+    return {
+        "keeps even gaps, counted from 1970 in UTC",
+        replaced(subject.expression, subject.syntax.body, "@every " + format_duration(interval))};
   }
   if (step.step < cycle && cycle % 12 == 0) {
     int divisor = step.step;
     while (cycle % divisor != 0) --divisor;
     const std::string_view written = step.span.in(subject.expression);
     return {"takes the next shorter step that keeps even gaps",
-            subject.with(step.field, fmt::format("{}/{}", written.substr(0, written.find('/')), divisor))};
+            subject.with(step.field,
+                         fmt::format("{}/{}", written.substr(0, written.find('/')), divisor))};
   }
   const std::string fix = with_values_listed(subject, step.field);
   return {fix.empty() ? "" : "lists the same values outright", fix};
 }
 
 void check_step(const Subject& subject, const WrittenStep& step) {
-  if (step.field == Field::year || subject.written(step.field).find(',') != std::string_view::npos) return;
+  if (step.field == Field::year || subject.written(step.field).find(',') != std::string_view::npos)
+    return;
   const int cycle = bounds_of(step.field, subject.rules()).cycle;
   const bool too_large = step.step > cycle;
   const bool odd_or_even_days = step.field == Field::day_of_month && step.step == 2;
@@ -110,16 +114,18 @@ void check_step(const Subject& subject, const WrittenStep& step) {
   const Unit unit = unit_of(step.field);
   const auto [effect, fix] = remedy_for(subject, step, cycle);
   const std::string reason =
-      too_large ? fmt::format("a step cannot pass the end of the {0}, so it chooses one {1} each {0}",
-                              unit.cycle, unit.name)
-                : fmt::format("the count starts again each {}, so the gaps are uneven", unit.cycle);
+      too_large
+          ? fmt::format("a step cannot pass the end of the {0}, so it chooses one {1} each {0}",
+                        unit.cycle, unit.name)
+          : fmt::format("the count starts again each {}, so the gaps are uneven", unit.cycle);
   subject.report(too_large ? "step-too-large" : "uneven-step", step.span,
-                 fmt::format("{} is not every {} {}s: {}{}{}", step.span.in(subject.expression), step.step,
-                             unit.name, reason, fix.empty() ? "" : "; the fix ", effect),
+                 fmt::format("{} is not every {} {}s: {}{}{}", step.span.in(subject.expression),
+                             step.step, unit.name, reason, fix.empty() ? "" : "; the fix ", effect),
                  fix);
 }
 
-/// A star left in the field below a chosen one, as in `* 5 * * *`. A run of values reads as a window.
+/// A star left in the field below a chosen one, as in `* 5 * * *`. A run of values reads as a
+/// window.
 void check_stray_star(const Subject& subject, Field starred, Field chosen) {
   const ValueSet values = values_of(subject.fields(), chosen);
   const int cycle = bounds_of(chosen, subject.rules()).cycle;
@@ -128,18 +134,20 @@ void check_stray_star(const Subject& subject, Field starred, Field chosen) {
   if (subject.written(starred) != "*" || window) return;
   subject.report(
       "every-minute", subject.syntax.of(starred),
-      fmt::format("this fires every {0} of each chosen {1}, 60 times in all; the fix fires once, at {0} 0",
-                  unit_of(starred).name, unit_of(chosen).name),
+      fmt::format(
+          "this fires every {0} of each chosen {1}, 60 times in all; the fix fires once, at {0} 0",
+          unit_of(starred).name, unit_of(chosen).name),
       subject.with(starred, "0"));
 }
 
 void check_frequency(const Subject& subject) {
   const auto gap = subject.rules().shortest_gap;
   if (keeps_gap(subject.fields(), gap)) return;
-  subject.report("too-frequent", subject.syntax.of(Field::minute),
-                 fmt::format("{} runs a schedule at most every {} minutes; the fix fires that often",
-                             name_of(subject.schedule.dialect()), gap.count()),
-                 subject.with(Field::minute, fmt::format("*/{}", gap.count())));
+  subject.report(
+      "too-frequent", subject.syntax.of(Field::minute),
+      fmt::format("{} runs a schedule at most every {} minutes; the fix fires that often",
+                  name_of(subject.schedule.dialect()), gap.count()),
+      subject.with(Field::minute, fmt::format("*/{}", gap.count())));
 }
 
 }  // namespace

@@ -80,7 +80,8 @@ Parts split_dates(const Fields& fields) {
   for (const int day : days.nearest_weekday)
     add({.nearest_weekday = {day}, .skips_final_sunday = days.skips_final_sunday});
   for (const int offset : days.from_end) add({.from_end = {offset}});
-  for (const int offset : days.nearest_weekday_from_end) add({.nearest_weekday_from_end = {offset}});
+  for (const int offset : days.nearest_weekday_from_end)
+    add({.nearest_weekday_from_end = {offset}});
   return parts;
 }
 
@@ -115,7 +116,8 @@ Parts weeks_as_occurrences(const Fields& fields) {
 
 enum class Counting { from_start, from_end };
 
-/// For each day of `month`, the weekdays on which it fires. This is what is left of L, W, # and the day rule.
+/// For each day of `month`, the weekdays on which it fires. This is what is left of L, W, # and the
+/// day rule.
 std::array<ValueSet, 32> weekdays_by_day(const Fields& fields, int month, Counting counting) {
   std::array<ValueSet, 32> weekdays{};
   any_shape_of(month, [&](MonthShape shape) {
@@ -141,7 +143,8 @@ Parts as_dates_on_weekdays(const Fields& fields, Counting counting) {
   Parts parts;
   for (const auto& [days, weekdays, months] : merged(boxes)) {
     DaysOfMonth dates;
-    (counting == Counting::from_start ? dates.numbered : dates.from_end) = ValueSet::from_bits(days);
+    (counting == Counting::from_start ? dates.numbered : dates.from_end) =
+        ValueSet::from_bits(days);
     parts.emplace_back(with_days(fields, dates, {.every = ValueSet::from_bits(weekdays)})).months =
         ValueSet::from_bits(months);
   }
@@ -212,7 +215,8 @@ Parts interval_as_fields(std::chrono::seconds interval) {
   std::vector<Box<4>> boxes;
   for (int time = 0; time < week;) {
     const ValueSet seconds = ValueSet::range(time % 60, 59, step);
-    boxes.push_back({seconds.bits(), ValueSet{time / 60 % 60}.bits(), ValueSet{time / 3600 % 24}.bits(),
+    boxes.push_back({seconds.bits(), ValueSet{time / 60 % 60}.bits(),
+                     ValueSet{time / 3600 % 24}.bits(),
                      ValueSet{weekday_of(time / 86'400)}.bits()});
     time += seconds.size() * step;
   }

@@ -26,7 +26,8 @@ std::string component(ValueSet values, ValueSet all) {
   const std::vector<int> listed(values.begin(), values.end());
   const auto [first, last, step] = progressions(listed).front();
   if (step == 1 || all.empty()) return list_of(listed, two_digits);
-  // An open step is kept to even beats within an hour: on hours, systemd 252 fails when it meets a gap.
+  // An open step is kept to even beats within an hour: on hours, systemd 252 fails when it meets a
+  // gap.
   return all.size() == 60 && 60 % step == 0 && first < step && last + step >= 60
              ? fmt::format("{:02}/{}", first, step)
              : fmt::format("{:02}..{:02}/{}", first, last, step);
@@ -39,7 +40,8 @@ std::string weekday_prefix(ValueSet weekdays) {
   for (int day = 1; day <= 7; ++day) {
     if (weekdays.contains(day % 7)) days.push_back(day);
   }
-  return list_of(days, [](int day) { return std::string{weekday_names[day % 7].substr(0, 3)}; }) + ' ';
+  return list_of(days, [](int day) { return std::string{weekday_names[day % 7].substr(0, 3)}; }) +
+         ' ';
 }
 
 }  // namespace
@@ -47,16 +49,18 @@ std::string weekday_prefix(ValueSet weekdays) {
 Written write_calendar_event(const Fields& fields) {
   const DaysOfMonth& days = fields.days;
   const bool from_end = days == DaysOfMonth{.from_end = days.from_end & ValueSet::range(0, 27)};
-  if (fields.day_rule == DayRule::either || !fields.weekdays.is_plain() || !(days.is_plain() || from_end)) {
+  if (fields.day_rule == DayRule::either || !fields.weekdays.is_plain() ||
+      !(days.is_plain() || from_end)) {
     return {.lacking = "way to name those days"};
   }
   const ValueSet last_days = ValueSet::from_bits(days.from_end.bits() << 1);  // ~1 is the last day.
   const std::string date =
       from_end ? "~" + component(last_days, {}) : "-" + component(days.numbered, all_days);
-  return {fmt::format("{}{}-{}{} {}:{}:{}", weekday_prefix(fields.weekdays.every),
-                      fields.years.is_every_year() ? "*" : list_of(fields.years.listed(), two_digits),
-                      component(fields.months, all_months), date, component(fields.hours, all_hours),
-                      component(fields.minutes, all_minutes), component(fields.seconds, all_seconds))};
+  return {
+      fmt::format("{}{}-{}{} {}:{}:{}", weekday_prefix(fields.weekdays.every),
+                  fields.years.is_every_year() ? "*" : list_of(fields.years.listed(), two_digits),
+                  component(fields.months, all_months), date, component(fields.hours, all_hours),
+                  component(fields.minutes, all_minutes), component(fields.seconds, all_seconds))};
 }
 
 }  // namespace cronx

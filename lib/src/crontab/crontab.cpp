@@ -29,7 +29,9 @@ void refuse_if_not_a_crontab(std::string_view text) {
   }
 }
 
-bool is_job(std::string_view line) { return !line.empty() && !line.starts_with('#') && !assignment_in(line); }
+bool is_job(std::string_view line) {
+  return !line.empty() && !line.starts_with('#') && !assignment_in(line);
+}
 
 bool has_commands(std::string_view text, const CrontabOptions& options) {
   for (Lines lines{text}; const auto line = lines.next();) {
@@ -64,7 +66,8 @@ public:
 
 private:
   void report(const ParseError& error, const Line& line, std::string_view part) {
-    // Each error holds its line and a message, so a large file of another kind would fill the memory.
+    // Each error holds its line and a message, so a large file of another kind would fill the
+    // memory.
     if (crontab_.errors.size() == most_errors)
       throw ParseError{"over 100,000 lines have errors; is this a crontab?"};
     crontab_.errors.push_back(syntax_finding(error, line, span_of(part, line.text)));
@@ -74,7 +77,8 @@ private:
     crontab_.variables.push_back({std::string{assignment.name}, std::string{assignment.value}});
     if (assignment.name != "CRON_TZ") return;
     try {
-      zone_ = assignment.value.empty() ? std::nullopt : std::optional{Zone::named(assignment.value)};
+      zone_ =
+          assignment.value.empty() ? std::nullopt : std::optional{Zone::named(assignment.value)};
     } catch (const ParseError& error) {
       report(error, line, assignment.value);
     }
@@ -85,7 +89,8 @@ private:
     const std::string_view text = trim(content.substr(1));
     if (!text.starts_with(marker)) return;
     settings_line_ = line;
-    for (Span word = word_from(text, marker.size()); word.length > 0; word = word_from(text, word.end())) {
+    for (Span word = word_from(text, marker.size()); word.length > 0;
+         word = word_from(text, word.end())) {
       // A quoted value runs to its closing quote, over any blanks.
       const std::size_t equals = word.in(text).find('=');
       const std::size_t opening = word.offset + equals + 1;
@@ -122,7 +127,8 @@ private:
     if (name == "name") {
       const auto [known, added] = name_lines_.emplace(value, line.number);
       if (!added) {
-        report(ParseError{fmt::format("line {} already names a job {}", known->second, in_quotes(value))},
+        report(ParseError{fmt::format("line {} already names a job {}", known->second,
+                                      in_quotes(value))},
                line, value);
         return false;
       }

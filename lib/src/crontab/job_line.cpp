@@ -44,16 +44,19 @@ bool begins_with_weekday(std::string_view word) {
   });
 }
 
-/// Whether a word is one more field, right or wrong, and not a program's name: `8`, `9L`, `MON-FRY`, `30m`.
+/// Whether a word is one more field, right or wrong, and not a program's name: `8`, `9L`,
+/// `MON-FRY`, `30m`.
 bool is_stray_field(std::string_view word, bool after_interval) {
   if (word.empty()) return false;
   const auto only = [word](std::string_view characters) {
     return word.find_first_not_of(characters) == std::string_view::npos;
   };
   if (only("0123456789*,-/#?")) return true;
-  if (is_digit(word.front()) && only(after_interval ? "0123456789dhms" : "0123456789,-#L")) return true;
-  const bool one_item = word.size() == 3 ||
-                        (word.size() > 3 && std::string_view{",-/#"}.find(word[3]) != std::string_view::npos);
+  if (is_digit(word.front()) && only(after_interval ? "0123456789dhms" : "0123456789,-#L"))
+    return true;
+  const bool one_item =
+      word.size() == 3 ||
+      (word.size() > 3 && std::string_view{",-/#"}.find(word[3]) != std::string_view::npos);
   return one_item && begins_with_weekday(word) && word == uppered(word);
 }
 
@@ -64,8 +67,8 @@ bool is_user_name(std::string_view word) {
 
 bool looks_like_program(std::string_view word) {
   const auto letters = std::count_if(word.begin(), word.end(), is_letter);
-  return letters > 0 && (word.find_first_of("/.") < 2 || word.front() == '$') && word.front() != '*' &&
-         !is_digit(word.front()) && word.front() != 'H';
+  return letters > 0 && (word.find_first_of("/.") < 2 || word.front() == '$') &&
+         word.front() != '*' && !is_digit(word.front()) && word.front() != 'H';
 }
 
 /// How many of the leading words the writer most likely meant as the schedule.
@@ -89,8 +92,8 @@ std::optional<Assignment> assignment_in(std::string_view line) {
 
   const Span first = word_from(line, 0);
   const std::string_view second = word_from(line, first.end()).in(line);
-  const bool prefixes_a_schedule =
-      !zone_in_prefix(first.in(line)).value_or("").empty() && !second.empty() && !second.starts_with('#');
+  const bool prefixes_a_schedule = !zone_in_prefix(first.in(line)).value_or("").empty() &&
+                                   !second.empty() && !second.starts_with('#');
   if (prefixes_a_schedule) return std::nullopt;
   return Assignment{name, unquote(trim(line.substr(equals + 1)))};
 }
@@ -106,9 +109,10 @@ std::optional<JobLine> read_job_line(std::string_view line, const CrontabOptions
     if (seeded.seed.empty()) seeded.seed = job.command;
     if (ExpressionReader::read(job.expression, seeded, job.schedule)) continue;
 
-    const bool sound = options.system
-                           ? is_user_name(job.user)
-                           : !is_stray_field(first.in(line), job.schedule.kind() == Schedule::Kind::interval);
+    const bool sound =
+        options.system
+            ? is_user_name(job.user)
+            : !is_stray_field(first.in(line), job.schedule.kind() == Schedule::Kind::interval);
     return sound ? std::optional{job} : std::nullopt;
   }
   return std::nullopt;
@@ -130,15 +134,19 @@ ParseError diagnose_job_line(std::string_view line, const CrontabOptions& option
 
   const Span next = leading.words[count];
   const std::string_view word = next.in(line);
-  if (word.empty() || word.starts_with('#')) return ParseError{"the schedule has no command", line, next};
+  if (word.empty() || word.starts_with('#'))
+    return ParseError{"the schedule has no command", line, next};
   if (!options.system) {
-    return ParseError{fmt::format("{} is neither part of the schedule nor a command", in_quotes(word)), line,
-                      next};
+    return ParseError{
+        fmt::format("{} is neither part of the schedule nor a command", in_quotes(word)), line,
+        next};
   }
-  if (is_user_name(word)) return ParseError{"a system crontab needs a user and then a command", line, next};
-  return ParseError{fmt::format("{} is not a user; a system crontab has five fields, a user and a command",
-                                in_quotes(word)),
-                    line, next, is_stray_field(word, false) ? "" : replaced(line, {next.offset, 0}, "root ")};
+  if (is_user_name(word))
+    return ParseError{"a system crontab needs a user and then a command", line, next};
+  return ParseError{
+      fmt::format("{} is not a user; a system crontab has five fields, a user and a command",
+                  in_quotes(word)),
+      line, next, is_stray_field(word, false) ? "" : replaced(line, {next.offset, 0}, "root ")};
 }
 
 }  // namespace cronx

@@ -47,9 +47,13 @@ inline Finding syntax_finding(const ParseError& error, const Line& line, Span pa
   const Span span =
       error.text().empty() ? part : Span{part.offset + error.span().offset, error.span().length};
   std::string fix;
-  if (!error.fix().empty()) fix = std::string{line.text}.replace(part.offset, part.length, error.fix());
-  return {
-      .message = error.what(), .line = line.number, .text = std::string{line.text}, .span = span, .fix = fix};
+  if (!error.fix().empty())
+    fix = std::string{line.text}.replace(part.offset, part.length, error.fix());
+  return {.message = error.what(),
+          .line = line.number,
+          .text = std::string{line.text},
+          .span = span,
+          .fix = fix};
 }
 
 }  // namespace cronx

@@ -1,7 +1,7 @@
 #pragma once
 
-// make works in three steps: words to clauses (read_*.cpp), clauses to times and days (resolve_*.cpp), and
-// those to expressions (make.cpp).
+// make works in three steps: words to clauses (read_*.cpp), clauses to times and days
+// (resolve_*.cpp), and those to expressions (make.cpp).
 
 #include <algorithm>
 #include <array>
@@ -64,7 +64,8 @@ struct Clause {
   Joint joint = Joint::none;
   /// It follows "except".
   bool excepted = false;
-  /// It starts with "of" or "in". "Of every month" says where days lie; "every month" also says how often.
+  /// It starts with "of" or "in". "Of every month" says where days lie; "every month" also says how
+  /// often.
   bool within = false;
   /// The dates of "June 1", or the cadence of "every June". The clause with the month follows.
   bool has_own_month = false;
@@ -90,7 +91,9 @@ using Clauses = std::vector<Clause>;
 /// Times on days. "Weekdays at 9 and weekends at 11" is two rules.
 using Rule = Clauses;
 
-inline Span span_of(const Rule& rule) { return between(rule.front().span.offset, rule.back().span.end()); }
+inline Span span_of(const Rule& rule) {
+  return between(rule.front().span.offset, rule.back().span.end());
+}
 
 inline bool repeats_within_day(std::span<const Clause> rule) {
   return std::any_of(rule.begin(), rule.end(), [](const Clause& clause) {
@@ -107,7 +110,8 @@ struct Phrase {
 
 Phrase read_phrase(Words& words);
 
-/// Each adds the clauses that start at the next word and returns true, or takes no word and returns false.
+/// Each adds the clauses that start at the next word and returns true, or takes no word and returns
+/// false.
 bool read_repetition(Words& words, Clauses& clauses);
 bool read_times(Words& words, Clauses& clauses);
 bool read_days(Words& words, Clauses& clauses);
@@ -130,8 +134,9 @@ struct ListShape {
   bool between = false;
 };
 
-/// Reads `1, 5 through 9 and 12` or `0, 7, 14, ..., 56`. `read` takes one value and returns it, or takes
-/// nothing; it is told whether the value is the first. Ranges go round within `least` and `most` if `wraps`.
+/// Reads `1, 5 through 9 and 12` or `0, 7, 14, ..., 56`. `read` takes one value and returns it, or
+/// takes nothing; it is told whether the value is the first. Ranges go round within `least` and
+/// `most` if `wraps`.
 template <class Read>
 std::vector<int> read_list(Words& words, ListShape shape, Read read) {
   std::vector<int> values;
@@ -139,7 +144,8 @@ std::vector<int> read_list(Words& words, ListShape shape, Read read) {
   for (;;) {
     const std::size_t before = words.position();
     const bool range =
-        !values.empty() && (words.skip("to") || (shape.between && values.size() == 1 && words.skip("and")));
+        !values.empty() &&
+        (words.skip("to") || (shape.between && values.size() == 1 && words.skip("and")));
     const bool separated = !values.empty() && !range && skip_separator(words);
     const bool series = separated && values.size() > 1 && words.skip_all({"...", ","});
     const std::size_t at = words.position();
@@ -150,13 +156,14 @@ std::vector<int> read_list(Words& words, ListShape shape, Read read) {
       return values;
     }
     if (*value < shape.least || *value > shape.most) {
-      words.refuse(words.since(at), "{} is out of range; use " + std::to_string(shape.least) + " to " +
-                                        std::to_string(shape.most));
+      words.refuse(words.since(at), "{} is out of range; use " + std::to_string(shape.least) +
+                                        " to " + std::to_string(shape.most));
     }
     if (range || series) {
       const int step = range ? 1 : values.back() - values[values.size() - 2];
       const int size = shape.most - shape.least + 1;
-      const int distance = *value - values.back() + (shape.wraps && *value < values.back() ? size : 0);
+      const int distance =
+          *value - values.back() + (shape.wraps && *value < values.back() ? size : 0);
       if (step <= 0 || distance <= 0 || distance % step != 0)
         words.refuse(words.since(start), "{} does not count up to its last value");
       for (int i = step; i < distance; i += step)

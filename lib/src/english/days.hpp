@@ -44,8 +44,8 @@ inline int longest_of(ValueSet months) {
 
 /// Whether the day, month and year fields leave nothing out.
 inline bool is_daily(const Fields& fields) {
-  return fields.days.is_every_day() && fields.weekdays.is_every_day() && fields.months == all_months &&
-         fields.years.is_every_year();
+  return fields.days.is_every_day() && fields.weekdays.is_every_day() &&
+         fields.months == all_months && fields.years.is_every_year();
 }
 
 }  // namespace cronx::english

@@ -30,7 +30,8 @@ void prefer_nth_weekdays(Fields& fields) {
   fields.weekdays = weekdays;
 }
 
-/// The same times, without the days that none of its months has or the months that have none of its days.
+/// The same times, without the days that none of its months has or the months that have none of its
+/// days.
 Fields essential(const Fields& written) {
   Fields fields = written.simplified();
   if (fields.days.is_every_day()) return fields;
@@ -54,7 +55,8 @@ Fields essential(const Fields& written) {
 /// Spring's W has no day at all when it meets a Sunday that ends the month.
 void append_final_sunday(std::string& out, const Fields& fields) {
   const auto ends_a_month = [&](int month) {
-    return !(fields.days.nearest_weekday & ValueSet{shortest_length(month), longest_length(month)}).empty();
+    return !(fields.days.nearest_weekday & ValueSet{shortest_length(month), longest_length(month)})
+                .empty();
   };
   if (std::any_of(fields.months.begin(), fields.months.end(), ends_a_month)) {
     out += ", skipping a month that ends on that date with a Sunday";
@@ -84,7 +86,8 @@ std::string explain(const Schedule& schedule, const ExplainOptions& options) {
     return out;
   } else {
     const Fields fields = english::essential(schedule.fields());
-    const english::TimeWording times = english::append_times(out, fields, english::is_daily(fields), options);
+    const english::TimeWording times =
+        english::append_times(out, fields, english::is_daily(fields), options);
     english::append_days(out, fields, times);
     if (schedule.fields().days.skips_final_sunday) english::append_final_sunday(out, fields);
   }

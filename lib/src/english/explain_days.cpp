@@ -52,7 +52,8 @@ public:
   void why_never() {
     const bool by_date = !fields_.days.is_every_day();
     const bool too_short = is_empty(within(fields_.days, longest_of(fields_.months)));
-    if (by_date && !too_short && !fields_.weekdays.is_every_day() && fields_.day_rule == DayRule::both) {
+    if (by_date && !too_short && !fields_.weekdays.is_every_day() &&
+        fields_.day_rule == DayRule::both) {
       dates(" or ");
       of_months("the month", false);
       out_ += " is never ";
@@ -64,7 +65,8 @@ public:
       if (by_date) dates(" or ");
       if (by_date && fields_.day_rule == DayRule::either) out_ += " or ";
       if (!by_date || fields_.day_rule == DayRule::either) nth_weekdays(" or ");
-      for (std::size_t at = 0; (at = out_.find("the ", start)) != std::string::npos;) out_.erase(at, 4);
+      for (std::size_t at = 0; (at = out_.find("the ", start)) != std::string::npos;)
+        out_.erase(at, 4);
       if (too_short && fields_.day_rule == DayRule::both) return;
     }
     if (!fields_.years.is_every_year()) in_years();
@@ -120,7 +122,8 @@ private:
 
   void dates_alone() {
     const ValueSet from_end = fields_.days.from_end;
-    if (fields_.days == DaysOfMonth{.from_end = from_end} && from_end.size() == 1 && from_end.first() > 1) {
+    if (fields_.days == DaysOfMonth{.from_end = from_end} && from_end.size() == 1 &&
+        from_end.first() > 1) {
       out_ += ", ";
       out_ += counted(from_end.first(), "day");
       out_ += " before the last day";
@@ -150,7 +153,8 @@ private:
                 : weekdays.nth[4].empty() ? "every month"
                                           : "the month",
                 true);
-    } else if (left_out.size() == 1 && working_days.contains(left_out) && fields_.months == all_months) {
+    } else if (left_out.size() == 1 && working_days.contains(left_out) &&
+               fields_.months == all_months) {
       out_ += times == TimeWording::cycle ? ", except on " : " every day except ";
       out_ += weekday_names[left_out.first()];
       if (times == TimeWording::cycle) out_ += 's';
@@ -220,7 +224,8 @@ private:
       return;
     }
     out_ += "the ";
-    append_list(out_, Values{days}.all(), [&](int day) { append_ordinal(out_, day); }, {conjunction});
+    append_list(out_, Values{days}.all(), [&](int day) { append_ordinal(out_, day); },
+                {conjunction});
   }
 
   void day_from_end(int offset) {
@@ -252,7 +257,8 @@ private:
 
   /// the first and third Monday and the last Friday
   void nth_weekdays(std::string_view conjunction) {
-    constexpr std::array<std::string_view, 6> places{"first", "second", "third", "fourth", "fifth", "last"};
+    constexpr std::array<std::string_view, 6> places{"first",  "second", "third",
+                                                     "fourth", "fifth",  "last"};
     const DaysOfWeek& weekdays = fields_.weekdays;
     ValueSet days = weekdays.last;
     for (const ValueSet week : weekdays.nth) days |= week;
@@ -261,7 +267,8 @@ private:
       for (int week = 0; week < 6; ++week)
         if ((week < 5 ? weekdays.nth[week] : weekdays.last).contains(day)) weeks.insert(week);
       out_ += "the ";
-      append_list(out_, Values{weeks}.all(), [&](int week) { out_ += places[week]; }, {conjunction, false});
+      append_list(out_, Values{weeks}.all(), [&](int week) { out_ += places[week]; },
+                  {conjunction, false});
       out_ += ' ';
       out_ += weekday_names[day];
     };
@@ -290,7 +297,8 @@ private:
       out_ += month_names[run.last - 1];
       return;
     }
-    append_list(out_, Values{fields_.months}.all(), [&](int month) { out_ += month_names[month - 1]; });
+    append_list(out_, Values{fields_.months}.all(),
+                [&](int month) { out_ += month_names[month - 1]; });
   }
 
   /// An exception must end the days, or it would seem to cover what follows it.
@@ -337,7 +345,9 @@ void append_days(std::string& out, const Fields& fields, TimeWording times) {
   DayWriter{out, fields}.write(times);
 }
 
-void append_why_never(std::string& out, const Fields& fields) { DayWriter{out, fields}.why_never(); }
+void append_why_never(std::string& out, const Fields& fields) {
+  DayWriter{out, fields}.why_never();
+}
 
 void append_day_field(std::string& out, const Fields& fields, Field field) {
   DayWriter{out, fields}.field(field);

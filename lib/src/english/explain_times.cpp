@@ -40,7 +40,8 @@ public:
     if (count <= 3) return points();
     if (hours_ == all_hours) return nested();
     // Four times are quicker read than worked out, unless they are the familiar `0 */6`.
-    if (count == 4 && once_an_hour() && step_of(hours_) > 1 && first_in(hours_.first()) != 0) return points();
+    if (count == 4 && once_an_hour() && step_of(hours_) > 1 && first_in(hours_.first()) != 0)
+      return points();
     if (once_an_hour() && daily_ && hours_.size() == 23) return all_hours_but_one();
     if (once_an_hour() && daily_ && cycle_of(hours_, 24) != 0) {
       every(step_of(hours_) * hour_seconds);
@@ -61,11 +62,15 @@ private:
 
   bool once_an_hour() const { return seconds_.size() == 1 && minutes_.size() == 1; }
   bool on_the_minute() const { return seconds_ == ValueSet{0}; }
-  int first_in(int hour) const { return hour * hour_seconds + minutes_.first() * 60 + seconds_.first(); }
-  int last_in(int hour) const { return hour * hour_seconds + minutes_.last() * 60 + seconds_.last(); }
+  int first_in(int hour) const {
+    return hour * hour_seconds + minutes_.first() * 60 + seconds_.first();
+  }
+  int last_in(int hour) const {
+    return hour * hour_seconds + minutes_.last() * 60 + seconds_.last();
+  }
 
-  /// The hours as one run. Past midnight that is true only if every day is alike, and natural only if it is
-  /// about a night long.
+  /// The hours as one run. Past midnight that is true only if every day is alike, and natural only
+  /// if it is about a night long.
   Run hour_run() const {
     const Run run = as_run(hours_, all_hours);
     return run.first <= run.last || (daily_ && run.length <= 16) ? run : Run{};
@@ -113,7 +118,8 @@ private:
     std::size_t count = 0;
     for (const int hour : hours_)
       for (const int minute : minutes_)
-        for (const int second : seconds_) times[count++] = hour * hour_seconds + minute * 60 + second;
+        for (const int second : seconds_)
+          times[count++] = hour * hour_seconds + minute * 60 + second;
     out_ += "At ";
     append_list(out_, {times.data(), count}, [&](int time) { clock(time); }, {.shortened = false});
     return TimeWording::points;
@@ -137,7 +143,8 @@ private:
     return step_of(minutes_) == 1 ? cycle_of(seconds_, 60) : 0;
   }
 
-  /// Every 15 minutes from 09:00 through 17:45. False, with nothing written, if two windows are not enough.
+  /// Every 15 minutes from 09:00 through 17:45. False, with nothing written, if two windows are not
+  /// enough.
   bool windows() {
     const int gap = gap_within_hour();
     if (gap == 0) return false;
@@ -157,7 +164,9 @@ private:
     const ValueSet ends = seamless ? hours_ - ValueSet::from_bits(hours_.bits() >> 1) : hours_;
     const Window early{starts.first(), ends.first()};
     const Window late{starts.last(), ends.last()};
-    const auto is_long = [&](Window hours) { return (hours.last - hours.first + 1) * per_hour >= 3; };
+    const auto is_long = [&](Window hours) {
+      return (hours.last - hours.first + 1) * per_hour >= 3;
+    };
     if (starts.size() != 2 || !is_long(early) || !is_long(late)) return false;
     every(gap);
     window(early);
@@ -203,7 +212,8 @@ private:
       out_ += " past the minute";
     } else if (on_the_minute() && minutes_ == ValueSet{0}) {
       out_ += daily_ ? "Every hour, on the hour" : "Every hour at :00";
-    } else if (on_the_minute() && daily_ && cycle > 2 && minutes_.size() > 4 && !minutes_.contains(0)) {
+    } else if (on_the_minute() && daily_ && cycle > 2 && minutes_.size() > 4 &&
+               !minutes_.contains(0)) {
       every(cycle * 60);
       out_ += ", starting at ";
       mark(minutes_.first());
@@ -293,13 +303,17 @@ private:
 
 }  // namespace
 
-TimeWording append_times(std::string& out, const Fields& fields, bool daily, const ExplainOptions& options) {
+TimeWording append_times(std::string& out, const Fields& fields, bool daily,
+                         const ExplainOptions& options) {
   return TimeWriter{out, fields, daily, options}.write();
 }
 
-void append_time_field(std::string& out, const Fields& fields, Field field, const ExplainOptions& options) {
+void append_time_field(std::string& out, const Fields& fields, Field field,
+                       const ExplainOptions& options) {
   const bool is_hour = field == Field::hour;
-  const ValueSet set = is_hour ? fields.hours : field == Field::minute ? fields.minutes : fields.seconds;
+  const ValueSet set = is_hour                  ? fields.hours
+                       : field == Field::minute ? fields.minutes
+                                                : fields.seconds;
   if (set == (is_hour ? all_hours : all_minutes)) {
     out += "every ";
     out += name_of(field);
@@ -333,7 +347,8 @@ void append_interval(std::string& out, std::chrono::seconds interval) {
     append_list(out, Values{used}.all(), [&](int i) { out += counted(counts[i], names[i]); },
                 {.shortened = false});
   }
-  // Zones differ by whole quarter hours, so a divisor of that falls on the same marks of every clock.
+  // Zones differ by whole quarter hours, so a divisor of that falls on the same marks of every
+  // clock.
   if (hour_seconds / 4 % seconds != 0) out += ", counted from the Unix epoch";
 }
 

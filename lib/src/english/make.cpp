@@ -1,4 +1,5 @@
-// From times and days to as few expressions as say them, none of which shares an instant with another.
+// From times and days to as few expressions as say them, none of which shares an instant with
+// another.
 
 #include <algorithm>
 #include <map>
@@ -40,7 +41,8 @@ std::optional<Fields> merged(Fields a, const Fields& b) {
     return a;
   }
   const auto needs_both = [](const Fields& fields) {
-    return fields.day_rule == DayRule::both && fields.days.is_every_day() == fields.weekdays.is_every_day();
+    return fields.day_rule == DayRule::both &&
+           fields.days.is_every_day() == fields.weekdays.is_every_day();
   };
   if (a.months != b.months || needs_both(a) || needs_both(b)) return std::nullopt;
   const auto dates = [](const Fields& fields) {
@@ -107,7 +109,8 @@ void add_part(std::vector<Part>& parts, const Part& part) {
         earlier.times[minute] |= part.times[minute];
       return;
     }
-    if (const auto days = earlier.times == part.times ? merged(earlier.days, part.days) : std::nullopt) {
+    if (const auto days =
+            earlier.times == part.times ? merged(earlier.days, part.days) : std::nullopt) {
       earlier.days = *days;
       return;
     }
@@ -137,7 +140,8 @@ std::vector<Part> parts_of(const std::vector<Rule>& rules, const Words& words) {
   }
   for (const Part& part : parts) check_can_fire(part.days, part.span, words);
   for (std::size_t later = 1; later < parts.size(); ++later)
-    for (std::size_t earlier = 0; earlier < later; ++earlier) separate(parts[earlier], parts[later], words);
+    for (std::size_t earlier = 0; earlier < later; ++earlier)
+      separate(parts[earlier], parts[later], words);
   return parts;
 }
 
@@ -149,8 +153,9 @@ std::map<std::uint64_t, ValueSet> places_by_set(std::span<const ValueSet> sets) 
   return places;
 }
 
-/// An expression is all of its seconds in all of its minutes in all of its hours, so this cuts the times into
-/// such blocks: by hours that are alike or by minutes that are alike, whichever gives fewer.
+/// An expression is all of its seconds in all of its minutes in all of its hours, so this cuts the
+/// times into such blocks: by hours that are alike or by minutes that are alike, whichever gives
+/// fewer.
 std::vector<Fields> blocks_of(const Part& part) {
   struct Grid {
     std::array<ValueSet, 24> minutes_of_hour{};
@@ -185,7 +190,8 @@ std::vector<Fields> blocks_of(const Part& part) {
 
 /// "Every 2 hours" is written `*/2`, and so follows the clock when daylight saving starts or ends.
 Schedule schedule_of(const Fields& block, bool repeats) {
-  const bool has_step = plain_cycle_of(block.minutes, 60) != 0 || plain_cycle_of(block.hours, 24) != 0;
+  const bool has_step =
+      plain_cycle_of(block.minutes, 60) != 0 || plain_cycle_of(block.hours, 24) != 0;
   if (!repeats || !has_step) return Schedule{block};
   return Schedule::parse(write_fields(block, false, rules_of(Dialect::cron)).text.value_or(""));
 }
@@ -224,13 +230,14 @@ std::vector<Schedule> schedules_of(const Phrase& phrase, const Words& words) {
   const Clause* epoch = setting(phrase, Kind::epoch, words);
   if (epoch != nullptr && !interval)
     words.refuse(epoch->span, "{} goes only with a plain interval, such as \"every 7 minutes\"");
-  if (interval &&
-      (epoch != nullptr || (phrase.rules[0][0].is(Kind::period) && day_seconds % interval->count() != 0)))
+  if (interval && (epoch != nullptr ||
+                   (phrase.rules[0][0].is(Kind::period) && day_seconds % interval->count() != 0)))
     return {Schedule::every(*interval)};
 
   std::vector<Schedule> schedules;
   for (const Part& part : parts_of(phrase.rules, words))
-    for (const Fields& block : blocks_of(part)) schedules.push_back(schedule_of(block, part.repeats));
+    for (const Fields& block : blocks_of(part))
+      schedules.push_back(schedule_of(block, part.repeats));
   if (interval && schedules.size() > max_lines_for_interval) return {Schedule::every(*interval)};
   if (schedules.size() > max_expressions)
     words.refuse(span_of(phrase.rules.back()), "this would take more than 60 expressions");
@@ -252,7 +259,8 @@ Zone zone_named(Span span, const Words& words) {
 }  // namespace english
 
 std::vector<std::string> make(std::string_view phrase) {
-  if (phrase.size() > max_phrase_bytes) throw ParseError{"the phrase is longer than the limit of 8 KiB"};
+  if (phrase.size() > max_phrase_bytes)
+    throw ParseError{"the phrase is longer than the limit of 8 KiB"};
   english::Words words{phrase};
   if (words.peek().is(english::Word::Kind::end))
     throw ParseError{"the phrase is empty; try \"every weekday at 9:30am\""};
@@ -260,8 +268,8 @@ std::vector<std::string> make(std::string_view phrase) {
   const english::Clause* zone = english::setting(read, english::Kind::zone, words);
   std::vector<std::string> expressions;
   for (const Schedule& schedule : english::schedules_of(read, words))
-    expressions.push_back(
-        to_expression(zone == nullptr ? schedule : schedule.in_zone(english::zone_named(zone->span, words))));
+    expressions.push_back(to_expression(
+        zone == nullptr ? schedule : schedule.in_zone(english::zone_named(zone->span, words))));
   return expressions;
 }
 

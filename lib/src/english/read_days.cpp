@@ -18,7 +18,8 @@ constexpr int last_place = 32;
 
 class DayReader {
 public:
-  DayReader(Words& words, Clauses& clauses) : words_(words), clauses_(clauses), start_(words.position()) {}
+  DayReader(Words& words, Clauses& clauses)
+      : words_(words), clauses_(clauses), start_(words.position()) {}
 
   bool read() {
     within_ = words_.skip("in", "of", "during");
@@ -87,7 +88,8 @@ private:
 
   /// the weekday nearest the 15th; the nearest weekday to the last day
   bool nearest_weekday() {
-    if (!words_.skip_all({"weekday", "nearest"}) && !words_.skip_all({"nearest", "weekday"})) return false;
+    if (!words_.skip_all({"weekday", "nearest"}) && !words_.skip_all({"nearest", "weekday"}))
+      return false;
     words_.skip("to");
     DaysOfMonth dates;
     for (std::size_t before = words_.position();; before = words_.position()) {
@@ -119,7 +121,8 @@ private:
       const Word count = words_.take();
       if (!count.is(Kind::number) || count.value < 1 || count.value > 31 || !words_.skip(Unit::day))
         return false;
-      if (first.is("last")) return add(DaysOfMonth{.from_end = ValueSet::range(0, count.value - 1)});
+      if (first.is("last"))
+        return add(DaysOfMonth{.from_end = ValueSet::range(0, count.value - 1)});
       return add(DaysOfMonth{.numbered = ValueSet::range(1, count.value)});
     }
     const int count = first.is(Unit::day)                                ? 1
@@ -166,22 +169,24 @@ private:
   /// "From March" is not "in March", and cron has no first or last run.
   void refuse_open_end() const {
     if (words_.at(start_).is_any("from", "between"))
-      words_.refuse(words_.since(start_),
-                    "{} needs an end within the same field, such as \"from the 1st to the 15th\" or \"from "
-                    "March to June\"");
+      words_.refuse(
+          words_.since(start_),
+          "{} needs an end within the same field, such as \"from the 1st to the 15th\" or \"from "
+          "March to June\"");
   }
 
   bool years() {
-    const std::vector<int> years =
-        read_list(words_, {Years::min, Years::max, false, between_}, [&](bool) -> std::optional<int> {
-          if (!words_.peek().is_year()) return std::nullopt;
-          return words_.take().value;
-        });
+    const std::vector<int> years = read_list(words_, {Years::min, Years::max, false, between_},
+                                             [&](bool) -> std::optional<int> {
+                                               if (!words_.peek().is_year()) return std::nullopt;
+                                               return words_.take().value;
+                                             });
     if (years.size() == 1) refuse_open_end();
-    if (!years.empty() && words_.at(start_).is_any("from", "between") && repeats_within_day(clauses_) &&
-        years.front() % 100 < 60 && years.back() % 100 < 60)
-      words_.refuse(words_.since(start_),
-                    "{} may be years or times; write \"in 2030 to 2035\" or \"from 20:30 to 20:35\"");
+    if (!years.empty() && words_.at(start_).is_any("from", "between") &&
+        repeats_within_day(clauses_) && years.front() % 100 < 60 && years.back() % 100 < 60)
+      words_.refuse(
+          words_.since(start_),
+          "{} may be years or times; write \"in 2030 to 2035\" or \"from 20:30 to 20:35\"");
     return !years.empty() && add_years(years);
   }
 
@@ -192,8 +197,8 @@ private:
     if (months.empty()) return false;
     const bool is_one_word = words_.position() == before + 1;
     const bool has_dates = before == start_ && before > 0 &&
-                           words_.at(before - 1).is_any(Kind::number, Kind::ordinal) && !clauses_.empty() &&
-                           clauses_.back().is(Clause::Kind::dates);
+                           words_.at(before - 1).is_any(Kind::number, Kind::ordinal) &&
+                           !clauses_.empty() && clauses_.back().is(Clause::Kind::dates);
     const std::vector<int> days = within_ || has_dates ? std::vector<int>{} : place_list(true);
     if (is_one_word && days.size() < 2) refuse_open_end();
     if (!days.empty()) {
@@ -211,14 +216,16 @@ private:
     const std::size_t before = words_.position();
     const Word word = words_.take();
     if (word.is("last")) return last_place;
-    if (word.is("penultimate") || (word.is("next") && words_.skip_all({"to", "last"}))) return last_place + 1;
+    if (word.is("penultimate") || (word.is("next") && words_.skip_all({"to", "last"})))
+      return last_place + 1;
     if (!word.is(Kind::ordinal) && !equal_ignoring_case(words_.text(word.span), "second")) {
       words_.back_to(before);
       return std::nullopt;
     }
     const int number = word.is(Kind::ordinal) ? word.value : 2;
     check_day(number, word.span);
-    return words_.skip_all({"to", "last"}) || words_.skip("last") ? last_place + number - 1 : number;
+    return words_.skip_all({"to", "last"}) || words_.skip("last") ? last_place + number - 1
+                                                                  : number;
   }
 
   void check_day(int number, Span span) const {
@@ -230,7 +237,8 @@ private:
     const std::size_t start = words_.position();
     int previous = 0;
     return read_list(words_, {1, 2 * last_place, false, between_}, [&](bool) -> std::optional<int> {
-      const bool ends_range = previous != 0 && (between_ || words_.at(words_.position() - 1).is("to"));
+      const bool ends_range =
+          previous != 0 && (between_ || words_.at(words_.position() - 1).is("to"));
       words_.skip("the");
       const Word word = words_.peek();
       const Word& after = words_.peek(1);
@@ -273,9 +281,10 @@ private:
     if (!in_words || named) {
       if (words_.peek().is_any(Unit::week, "weekend")) {
         words_.take();
-        words_.refuse(words_.since(before),
-                      "{} may start on different days; name them, such as \"the first Monday\" or \"the "
-                      "first 7 days\"");
+        words_.refuse(
+            words_.since(before),
+            "{} may start on different days; name them, such as \"the first Monday\" or \"the "
+            "first 7 days\"");
       }
       if (places.size() == 1) refuse_open_end();
       const bool is_bare_pair = words_.at(before).is(Kind::number) &&
@@ -286,7 +295,8 @@ private:
                       "{} may be one date or a range of days; name the month, or write 1st-15th");
       // Neither "the 5th hour" nor "the last days" is a date.
       const bool is_plural = equal_ignoring_case(words_.text(words_.peek().span), "days");
-      if (words_.peek().is_any(Unit::minute, Unit::hour) || (is_plural && places.size() == 1)) return false;
+      if (words_.peek().is_any(Unit::minute, Unit::hour) || (is_plural && places.size() == 1))
+        return false;
       const bool has_noun = words_.skip(Unit::day) || words_.peek().is("of");
       return (has_noun || places != std::vector{last_place}) && add(dates_of(places));
     }
@@ -306,17 +316,19 @@ private:
     const bool is_range = words_.peek(1).is("to");
     const bool any_weekday = words_.skip("weekday");
     const ValueSet days = any_weekday ? ValueSet{} : set_of(names(Kind::weekday, 0, 6));
-    if (is_range || std::adjacent_find(places.begin(), places.end(), std::greater_equal{}) != places.end())
+    if (is_range ||
+        std::adjacent_find(places.begin(), places.end(), std::greater_equal{}) != places.end())
       words_.refuse(words_.since(start),
                     "{} may count dates or weeks; write \"of the month\" after each date");
     DaysOfMonth dates;
     DaysOfWeek weekdays;
     for (const int place : places) {
       if (place != last_place && place > (any_weekday ? 1 : 5)) {
-        words_.refuse(words_.since(start),
-                      any_weekday
-                          ? "cron cannot express {}; it knows only the first and the last weekday of a month"
-                          : "cron cannot express {}; it knows the first to the fifth, and the last");
+        words_.refuse(
+            words_.since(start),
+            any_weekday
+                ? "cron cannot express {}; it knows only the first and the last weekday of a month"
+                : "cron cannot express {}; it knows the first to the fifth, and the last");
       }
       (place == last_place ? dates.nearest_weekday_from_end : dates.nearest_weekday)
           .insert(place % last_place);

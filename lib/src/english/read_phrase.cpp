@@ -1,4 +1,5 @@
-// The grammar of a whole phrase: how its clauses are joined, and where one rule ends and the next begins.
+// The grammar of a whole phrase: how its clauses are joined, and where one rule ends and the next
+// begins.
 
 #include <algorithm>
 
@@ -44,7 +45,8 @@ public:
     do {
       read_one();
       if (clauses_.size() > max_clauses)
-        words_.refuse(clauses_.back().span, "a phrase may have at most 128 parts, and {} is past that");
+        words_.refuse(clauses_.back().span,
+                      "a phrase may have at most 128 parts, and {} is past that");
       if (words_.peek(1).is_any(Word::Kind::end, ",")) words_.skip("only");
       words_.skip(")");
     } while (!words_.peek().is(Word::Kind::end));
@@ -56,7 +58,8 @@ private:
     const std::size_t lead = words_.position();
     Joint joint = read_joint();
     const bool limits = read_condition();
-    const bool excepted = !limits && (words_.skip_all({"but", "not"}) || words_.skip("except", "but", "not"));
+    const bool excepted =
+        !limits && (words_.skip_all({"but", "not"}) || words_.skip("except", "but", "not"));
     if (limits) joint = Joint::none;
 
     const std::size_t start = words_.position();
@@ -65,7 +68,8 @@ private:
         !read_times(words_, clauses_) && !read_days(words_, clauses_))
       refuse_here(lead);
     if (words_.at(lead).is("or") && clauses_[first].names_times() && !clauses_[first - 1].excepted)
-      words_.refuse(words_.at(lead).span, "cron cannot choose between times, so it cannot express {}", "and");
+      words_.refuse(words_.at(lead).span,
+                    "cron cannot choose between times, so it cannot express {}", "and");
     if (excepted && first == 0)
       words_.refuse(words_.since(lead), "{} must follow the schedule that it is left out of");
     for (std::size_t i = first; i < clauses_.size(); ++i)
@@ -79,7 +83,8 @@ private:
       clause.excepted = excepted || goes_on;
     }
     clauses_[first].joint = excepted ? Joint::comma : joint;
-    if (first > 0 && !clauses_[first].excepted) check_after_exception(clauses_[first - 1], clauses_[first]);
+    if (first > 0 && !clauses_[first].excepted)
+      check_after_exception(clauses_[first - 1], clauses_[first]);
   }
 
   Joint read_joint() {
@@ -115,20 +120,25 @@ private:
   void check_after_exception(const Clause& before, const Clause& clause) const {
     if (!before.excepted || clause.joint == Joint::conjunction || clause.kind >= Kind::zone) return;
     const bool is_clear = clause.joint == Joint::comma && clause.is(Kind::years);
-    const bool gives_times = before.names_days() && clause.names_times() && !clause.is(Kind::window);
+    const bool gives_times =
+        before.names_days() && clause.names_times() && !clause.is(Kind::window);
     if (!is_clear && !gives_times)
-      words_.refuse(clause.span, "{} may or may not belong to the exception; put the exception last");
+      words_.refuse(clause.span,
+                    "{} may or may not belong to the exception; put the exception last");
   }
 
   [[noreturn]] void refuse_here(std::size_t lead) {
     if (words_.peek().is("once"))
-      words_.refuse(words_.peek().span, "cron repeats, so {} needs a period, such as \"once a day\"");
+      words_.refuse(words_.peek().span,
+                    "cron repeats, so {} needs a period, such as \"once a day\"");
     if (words_.peek().is_any("starting", "ending", "to", "before", "after", "next") &&
         !words_.peek(1).is(Word::Kind::end)) {
-      words_.refuse(words_.peek().span,
-                    "cannot place {}; cron has no first or last run, and cannot count from another day");
+      words_.refuse(
+          words_.peek().span,
+          "cannot place {}; cron has no first or last run, and cannot count from another day");
     }
-    while (words_.skip("at", "on", "in", "of", "from", "between", "during", "every", "the", "a")) continue;
+    while (words_.skip("at", "on", "in", "of", "from", "between", "during", "every", "the", "a"))
+      continue;
     if (!words_.peek().is(Word::Kind::end)) words_.refuse(words_.peek().span, "cannot place {}");
     words_.refuse(words_.since(lead), "something must follow {}");
   }
@@ -154,27 +164,31 @@ bool starts_rule(const Rule& rule, const Clause& clause) {
   if (clause.joint == Joint::none || clause.excepted || rule.empty()) return false;
   const bool repeated = has(rule, [&](const Clause& earlier) { return earlier.is(clause.kind); });
   if (clause.joint == Joint::conjunction && clause.is(Kind::period) && has_times(rule)) return true;
-  if (clause.joint == Joint::conjunction && rule.back().is(Kind::cadence) && !rule.back().within) return true;
+  if (clause.joint == Joint::conjunction && rule.back().is(Kind::cadence) && !rule.back().within)
+    return true;
   if (rule.back().names_times() == clause.names_times())
-    return clause.joint == Joint::conjunction && clause.is(Kind::clocks) && !rule.back().is(Kind::clocks);
+    return clause.joint == Joint::conjunction && clause.is(Kind::clocks) &&
+           !rule.back().is(Kind::clocks);
   return clause.joint == Joint::conjunction || (repeated && !clause.is(Kind::marks));
 }
 
 /// A limit at either end of the phrase may have been meant for every rule.
 void check_outer_limit(const std::vector<Rule>& rules, const Rule& rule, const Clause& clause,
                        const Words& words) {
-  const bool is_date =
-      has(rule, [&](const Clause& other) { return other.is(Kind::dates) && (&other + 1 == &clause); });
-  const bool limits = clause.excepted || clause.is(Kind::years) || (clause.is(Kind::months) && !is_date);
+  const bool is_date = has(
+      rule, [&](const Clause& other) { return other.is(Kind::dates) && (&other + 1 == &clause); });
+  const bool limits =
+      clause.excepted || clause.is(Kind::years) || (clause.is(Kind::months) && !is_date);
   const auto has_own = [&](const Rule& each) {
     return std::any_of(each.begin(), each.end(), [&](const Clause& other) {
       return other.is(clause.kind) && other.excepted == clause.excepted;
     });
   };
   if (limits && !std::all_of(rules.begin(), rules.end(), has_own))
-    words.refuse(clause.span,
-                 "{} may hold for one part of the phrase or for all; say it in each part that it is for, "
-                 "before the time");
+    words.refuse(
+        clause.span,
+        "{} may hold for one part of the phrase or for all; say it in each part that it is for, "
+        "before the time");
 }
 
 void check_rules(const std::vector<Rule>& rules, const Words& words) {
@@ -187,8 +201,10 @@ void check_rules(const std::vector<Rule>& rules, const Words& words) {
     });
     if (!says_when) words.refuse(span, "{} needs a time or a day");
     if (rules.size() == 1) return;
-    if (!has_times(rule)) words.refuse(span, "{} needs a time of its own, or a place beside the other days");
-    if (any_days && !has_days(rule)) words.refuse(span, "{} needs days of its own, such as \"every day\"");
+    if (!has_times(rule))
+      words.refuse(span, "{} needs a time of its own, or a place beside the other days");
+    if (any_days && !has_days(rule))
+      words.refuse(span, "{} needs days of its own, such as \"every day\"");
   }
   check_outer_limit(rules, rules.front(), rules.front().front(), words);
   check_outer_limit(rules, rules.back(), rules.back().back(), words);

@@ -90,10 +90,12 @@ private:
     if (first.is("other") || (first.is(Kind::number) && count > 1)) refuse_skipped_days();
     if (!words_.peek().is(Kind::unit)) return false;
     const Unit unit = words_.take().unit();
-    if ((first.is(Kind::ordinal) || second_means_other) && words_.peek().is("of") && unit >= Unit::day) {
+    if ((first.is(Kind::ordinal) || second_means_other) && words_.peek().is("of") &&
+        unit >= Unit::day) {
       if (unit != Unit::day || count > 10) return false;
-      words_.refuse(words_.since(start_),
-                    "{} may be one day of the month or a step; write \"on the 2nd\", or list the days");
+      words_.refuse(
+          words_.since(start_),
+          "{} may be one day of the month or a step; write \"on the 2nd\", or list the days");
     }
     if (unit == Unit::day && count == 1) skip_of_the_week();
     if (unit == Unit::month && words_.skip_all({"that", "has"})) words_.skip(Kind::number);
@@ -105,7 +107,8 @@ private:
 
   /// every one and a half hours
   bool and_a_half(std::int64_t count) {
-    if (!words_.peek(3).is_any(Unit::minute, Unit::hour, Unit::day) || !words_.skip_all({"and", "a", "half"}))
+    if (!words_.peek(3).is_any(Unit::minute, Unit::hour, Unit::day) ||
+        !words_.skip_all({"and", "a", "half"}))
       return false;
     return add_every((2 * count + 1) * seconds_in(words_.take().unit()) / 2, Unit::second);
   }
@@ -130,8 +133,9 @@ private:
       return;
     }
     const int months = static_cast<int>(step);
-    clauses_.push_back({.kind = Clause::Kind::months,
-                        .values = ValueSet::range((words_.take().value - 1) % months + 1, 12, months)});
+    clauses_.push_back(
+        {.kind = Clause::Kind::months,
+         .values = ValueSet::range((words_.take().value - 1) % months + 1, 12, months)});
   }
 
   void skip_of_the_week() {
@@ -140,7 +144,9 @@ private:
   }
 
   void refuse_skipped_days() {
-    if (!words_.skip(Kind::weekday, "weekday", "weekend", "morning", "afternoon", "evening", "night")) return;
+    if (!words_.skip(Kind::weekday, "weekday", "weekend", "morning", "afternoon", "evening",
+                     "night"))
+      return;
     words_.refuse(words_.since(start_),
                   "cron cannot express {}, because it does not count from one run to the next; "
                   "name days of the month, such as \"the first and third Tuesday\"");
@@ -158,17 +164,19 @@ private:
     return add_every(seconds_in(words_.take().unit()) / parts, Unit::second);
   }
 
-  /// The smaller units that may follow the first. Without a number before the first, they need an "and".
+  /// The smaller units that may follow the first. Without a number before the first, they need an
+  /// "and".
   bool longer_period(std::int64_t count, Unit unit, bool numbered) {
     std::int64_t seconds = count * seconds_in(unit);
-    if (unit != Unit::second && words_.skip_all({"and", "a", "half"})) seconds += seconds_in(unit) / 2;
+    if (unit != Unit::second && words_.skip_all({"and", "a", "half"}))
+      seconds += seconds_in(unit) / 2;
     for (;;) {
       const std::size_t before = words_.position();
       const bool is_tied = skip_separator(words_) || numbered;
       const Word& smaller = words_.peek(1);
       const bool is_offset = words_.peek(2).is_any("past", "after", "before", "to");
-      if (!is_tied || !words_.peek().is(Kind::number) || !smaller.is(Kind::unit) || smaller.unit() >= unit ||
-          is_offset) {
+      if (!is_tied || !words_.peek().is(Kind::number) || !smaller.is(Kind::unit) ||
+          smaller.unit() >= unit || is_offset) {
         words_.back_to(before);
         return add_every(seconds, Unit::second);
       }
@@ -185,6 +193,8 @@ private:
 
 }  // namespace
 
-bool read_repetition(Words& words, Clauses& clauses) { return RepetitionReader{words, clauses}.read(); }
+bool read_repetition(Words& words, Clauses& clauses) {
+  return RepetitionReader{words, clauses}.read();
+}
 
 }  // namespace cronx::english

@@ -13,12 +13,13 @@ bool is_time_unit(const Word& word) { return word.is_any(Unit::second, Unit::min
 
 class TimeReader {
 public:
-  TimeReader(Words& words, Clauses& clauses) : words_(words), clauses_(clauses), start_(words.position()) {}
+  TimeReader(Words& words, Clauses& clauses)
+      : words_(words), clauses_(clauses), start_(words.position()) {}
 
   bool read() {
-    for (const auto form :
-         {&TimeReader::named_marks, &TimeReader::marks_past, &TimeReader::on_the_hour, &TimeReader::hours,
-          &TimeReader::minute_window, &TimeReader::window, &TimeReader::clocks}) {
+    for (const auto form : {&TimeReader::named_marks, &TimeReader::marks_past,
+                            &TimeReader::on_the_hour, &TimeReader::hours,
+                            &TimeReader::minute_window, &TimeReader::window, &TimeReader::clocks}) {
       if ((this->*form)()) return true;
       words_.back_to(start_);
     }
@@ -152,7 +153,8 @@ private:
       const Word word = words_.take();
       if (word.value > 59) return std::nullopt;
       if (word.is(Kind::mark) || (named && word.is(Kind::number))) return word.value;
-      const bool is_past = word.is(Kind::number) && (words_.skip(Unit::minute), words_.skip("past"));
+      const bool is_past =
+          word.is(Kind::number) && (words_.skip(Unit::minute), words_.skip("past"));
       if (!is_past || words_.peek().is_any(Kind::number, "noon", "midnight")) return std::nullopt;
       skip_whole(Unit::hour);
       return word.value;
@@ -169,7 +171,8 @@ private:
   bool window() {
     if (words_.skip("all") && words_.skip(Unit::day) &&
         equal_ignoring_case(words_.text(words_.at(start_ + 1).span), "day")) {
-      clauses_.push_back({.kind = Clause::Kind::window, .clocks = {Clock{0}, Clock{day_seconds - 1}}});
+      clauses_.push_back(
+          {.kind = Clause::Kind::window, .clocks = {Clock{0}, Clock{day_seconds - 1}}});
       return true;
     }
     words_.back_to(start_);
@@ -177,18 +180,20 @@ private:
     if (words_.skip("after") && clock(true)) {
       words_.back_to(start_);
       words_.refuse(words_.peek().span,
-                    "{} leaves it open whether that time itself counts; give the first time", "from");
+                    "{} leaves it open whether that time itself counts; give the first time",
+                    "from");
     }
     words_.back_to(start_);
     const bool starting = words_.skip("starting");
     const bool between = words_.skip("between");
-    const bool opens = (!between && (words_.skip("from") || (starting && words_.skip("at")))) || starting;
+    const bool opens =
+        (!between && (words_.skip("from") || (starting && words_.skip("at")))) || starting;
     const bool continues = !clauses_.empty() && clauses_.back().is(Clause::Kind::window);
     const bool bare = opens || between || continues ||
                       (words_.peek(1).is("to") && !words_.peek(3).is_any("of", Kind::month));
     const int number = words_.peek().value;
-    const bool military =
-        words_.peek().is_year() && (number < Years::min || number > Years::max) && (opens || between);
+    const bool military = words_.peek().is_year() && (number < Years::min || number > Years::max) &&
+                          (opens || between);
     const std::optional<Clock> first = clock(bare, military);
     if (!first) return false;
     if (words_.skip(between ? "and" : "to") || words_.skip_all({"and", "ending", "at"}) ||
@@ -202,11 +207,14 @@ private:
   bool end_of_window(const Clock& first, bool exclusive, bool military = false) {
     const std::optional<Clock> last = clock(true, military);
     // "From 1 to 15 of the month" is about days.
-    const std::size_t noun = !words_.peek().is("of") ? 0 : words_.peek(1).is_any("the", "every") ? 2 : 1;
+    const std::size_t noun = !words_.peek().is("of")                 ? 0
+                             : words_.peek(1).is_any("the", "every") ? 2
+                                                                     : 1;
     if (!last || (words_.peek(noun).is_any(Kind::month, Unit::month) &&
                   words_.at(words_.position() - 1).is(Kind::number)))
       return false;
-    clauses_.push_back({.kind = Clause::Kind::window, .amount = exclusive ? 1 : 0, .clocks = {first, *last}});
+    clauses_.push_back(
+        {.kind = Clause::Kind::window, .amount = exclusive ? 1 : 0, .clocks = {first, *last}});
     if (!exclusive) words_.skip("inclusive");
     return true;
   }
@@ -279,7 +287,9 @@ private:
   }
 
   /// Whether no blank comes before the next word, as within `9h30`.
-  bool adjoins() const { return words_.peek().span.offset == words_.at(words_.position() - 1).span.end(); }
+  bool adjoins() const {
+    return words_.peek().span.offset == words_.at(words_.position() - 1).span.end();
+  }
 
   std::optional<Clock> plain_clock(bool bare, bool military) {
     const std::size_t start = words_.position();
@@ -295,7 +305,8 @@ private:
         word.is(Kind::number) && words_.peek().is_any(Unit::minute, Unit::second, Unit::day);
     if (!word.is_any(Kind::number, Kind::clock) || is_count) return std::nullopt;
     const bool packed = word.digits > 2;
-    if (packed && (word.digits > 4 || !(military || words_.peek().is_any("am", "pm")))) return std::nullopt;
+    if (packed && (word.digits > 4 || !(military || words_.peek().is_any("am", "pm"))))
+      return std::nullopt;
     int digits = word.is(Kind::clock) ? word.value : word.value * (packed ? 100 : 10000);
     if (const Word& next = words_.peek();
         word.digits == 0 && next.is(Kind::number) && next.digits == 0 && next.value >= 10)
@@ -314,7 +325,8 @@ private:
     const int hour = digits / 10000;
     if (digits == 240000 && !twelve_hour)
       words_.refuse(words_.since(start), "{} is the start of the next day", "midnight");
-    if (hour > (twelve_hour ? 12 : 23) || (pm && hour == 0) || digits / 100 % 100 > 59 || digits % 100 > 59)
+    if (hour > (twelve_hour ? 12 : 23) || (pm && hour == 0) || digits / 100 % 100 > 59 ||
+        digits % 100 > 59)
       words_.refuse(words_.since(start), "{} is not a time of day");
     const bool padded = continental || word.digits == 4 || (word.digits == 2 && hour < 10);
     return Clock{.seconds = (twelve_hour ? hour % 12 + (pm ? 12 : 0) : hour) * hour_seconds +

@@ -29,7 +29,8 @@ struct Group {
 };
 
 bool counts_from_end(const Group& group) {
-  return !(group.dates.from_end | group.dates.nearest_weekday_from_end | group.weekdays.last).empty();
+  return !(group.dates.from_end | group.dates.nearest_weekday_from_end | group.weekdays.last)
+              .empty();
 }
 
 bool counts_from_start(const Group& group) {
@@ -52,9 +53,9 @@ public:
     share_years();
     for (Group& group : groups_) {
       if (group.winter && group.years)
-        words_.refuse(
-            *group.winter,
-            "{} crosses the new year, so the year is unclear; name the months in the calendar's order");
+        words_.refuse(*group.winter,
+                      "{} crosses the new year, so the year is unclear; name the months in the "
+                      "calendar's order");
       for (const Clause* cadence : cadences_) apply_cadence(*cadence, group);
       result_.push_back(fields_of(group));
     }
@@ -72,10 +73,12 @@ private:
     } else if (clause.is(Kind::months)) {
       note_months(clause);
     } else if (clause.is(Kind::years)) {
-      if (groups_.back().years) words_.refuse(clause.span, "{} follows other years; list them together");
+      if (groups_.back().years)
+        words_.refuse(clause.span, "{} follows other years; list them together");
       groups_.back().years = clause.years;
       groups_.back().closed = groups_.back().has_days();
-    } else if (clause.is(Kind::cadence) || (clause.is(Kind::frequency) && clause.unit >= Unit::day)) {
+    } else if (clause.is(Kind::cadence) ||
+               (clause.is(Kind::frequency) && clause.unit >= Unit::day)) {
       note_cadence(clause);
       if (clause.within) groups_.back().closed = groups_.back().has_days();
     }
@@ -90,7 +93,8 @@ private:
       if (differs && says_how_often(*earlier) && says_how_often(clause))
         words_.refuse_pair(earlier->span, clause.span);
       // "Of the year" adds nothing to "every month".
-      if (clause.within && clause.unit == Unit::year && clause.amount == 1 && earlier->unit >= Unit::month)
+      if (clause.within && clause.unit == Unit::year && clause.amount == 1 &&
+          earlier->unit >= Unit::month)
         return;
     }
     cadences_.push_back(&clause);
@@ -104,17 +108,20 @@ private:
     const Group& last = groups_.back();
     const bool stands_alone = clause.joint == Joint::conjunction &&
                               (last.has_days() ? clause.has_own_month : last.months || last.years);
-    const bool is_complete =
-        stands_alone || (joined && !previous_->is(clause.kind) && (groups_.back().closed || is_limited));
+    const bool is_complete = stands_alone || (joined && !previous_->is(clause.kind) &&
+                                              (groups_.back().closed || is_limited));
     const bool continues_dates = is_dates && !is_empty(groups_.back().dates);
-    if (is_complete && (clause.joint == Joint::conjunction || continues_dates)) groups_.emplace_back();
+    if (is_complete && (clause.joint == Joint::conjunction || continues_dates))
+      groups_.emplace_back();
     Group& group = groups_.back();
     const bool has_same = is_dates ? !is_empty(group.dates) : !is_empty(group.weekdays);
-    if (has_same && !joined) words_.refuse(clause.span, "{} follows other days; join them with \"and\"");
+    if (has_same && !joined)
+      words_.refuse(clause.span, "{} follows other days; join them with \"and\"");
     if (!has_same && group.has_days()) {
       if (clause.joint == Joint::comma)
-        words_.refuse(clause.span,
-                      "{} may add days or limit them; write \"and also on\" or \"only when it is\"");
+        words_.refuse(
+            clause.span,
+            "{} may add days or limit them; write \"and also on\" or \"only when it is\"");
       group.rule = joined ? DayRule::either : DayRule::both;
     }
     group.dates = united(group.dates, clause.dates);
@@ -123,7 +130,8 @@ private:
   }
 
   void note_months(const Clause& clause) {
-    const bool continues = clause.joint != Joint::none && previous_ != nullptr && previous_->is(Kind::months);
+    const bool continues =
+        clause.joint != Joint::none && previous_ != nullptr && previous_->is(Kind::months);
     if (groups_.back().months && !continues) {
       if (clause.joint != Joint::conjunction)
         words_.refuse(clause.span, "{} follows other months; list them together");
@@ -155,7 +163,8 @@ private:
       Group& earlier = groups_[i - 1];
       const Group& later = groups_[i];
       if ((earlier.months && !later.months) || (earlier.years && !later.years))
-        words_.refuse(later.span, "{} may or may not share the months or years before it; name its own");
+        words_.refuse(later.span,
+                      "{} may or may not share the months or years before it; name its own");
 
       if (!earlier.years) earlier.years = later.years;
     }
@@ -168,8 +177,8 @@ private:
 
   /// "Monthly at 9" is on the 1st, but "every 5 minutes monthly" is anyone's guess.
   void check_default_day(const Clause& cadence) const {
-    const bool has_day_part = std::any_of(rule_.begin(), rule_.end(),
-                                          [](const Clause& clause) { return clause.is(Kind::day_part); });
+    const bool has_day_part = std::any_of(
+        rule_.begin(), rule_.end(), [](const Clause& clause) { return clause.is(Kind::day_part); });
     if (has_day_part || repeats_within_day(rule_)) words_.refuse(cadence.span, "{} needs a day");
   }
 
@@ -188,13 +197,13 @@ private:
                                          : cadence.unit == Unit::quarter ? 3
                                                                          : 1);
     if (12 % months != 0)
-      words_.refuse(
-          cadence.span,
-          "cron cannot express {}, because it starts afresh each January; name the months or the years");
+      words_.refuse(cadence.span,
+                    "cron cannot express {}, because it starts afresh each January; name the "
+                    "months or the years");
     const bool every_week =
         is_empty(group.dates) && !group.weekdays.every.empty() && group.weekdays.is_plain();
-    const bool is_scope = cadence.within || (cadence.has_own_month && group.has_days()) || says_every_day() ||
-                          (repeats_within_day(rule_) && group.months);
+    const bool is_scope = cadence.within || (cadence.has_own_month && group.has_days()) ||
+                          says_every_day() || (repeats_within_day(rule_) && group.months);
     if (every_week && !is_scope)
       words_.refuse(cadence.span, "{} needs to know which week, such as \"the first Monday\"");
     if (!group.has_days() && !is_scope) {
@@ -212,7 +221,8 @@ private:
         (group.dates != DaysOfMonth{.numbered = {1}} || !is_empty(group.weekdays)))
       words_.refuse(cadence.span, "{} needs a month");
     if (groups_.size() > 1 || group.rule == DayRule::either)
-      words_.refuse(cadence.span, "{} may hold for all of the days or for some; name the months after each");
+      words_.refuse(cadence.span,
+                    "{} may hold for all of the days or for some; name the months after each");
     // The last day of a quarter is in its last month.
     const bool from_end = cadence.unit != Unit::month && counts_from_end(group);
     if (from_end && counts_from_start(group))
@@ -247,13 +257,15 @@ private:
       if (frequency.unit == Unit::week) {
         count += fields.weekdays.every.size();
       } else {
-        count += count_in_month(fields) * (frequency.unit == Unit::month ? 1 : fields.months.size());
+        count +=
+            count_in_month(fields) * (frequency.unit == Unit::month ? 1 : fields.months.size());
       }
     }
     if (count != frequency.amount * (frequency.unit == Unit::quarter ? 4 : 1))
-      words_.refuse(frequency.span,
-                    "{} needs that many days to be named, such as \"on Monday and Thursday\" or \"on the 1st "
-                    "and 15th\"");
+      words_.refuse(
+          frequency.span,
+          "{} needs that many days to be named, such as \"on Monday and Thursday\" or \"on the 1st "
+          "and 15th\"");
   }
 
   /// Returns how many more clauses than the first it used.
@@ -262,8 +274,8 @@ private:
     const bool has_scope =
         !clause.is(Kind::months) && clauses.size() > 1 && clauses[1].excepted &&
         clauses[1].joint == Joint::none &&
-        (clauses[1].is(Kind::months) ||
-         (clauses[1].is(Kind::cadence) && clauses[1].unit == Unit::month && clauses[1].amount == 1));
+        (clauses[1].is(Kind::months) || (clauses[1].is(Kind::cadence) &&
+                                         clauses[1].unit == Unit::month && clauses[1].amount == 1));
     const ValueSet months = clause.is(Kind::months)                    ? clause.values
                             : has_scope && clauses[1].is(Kind::months) ? clauses[1].values
                                                                        : all_months;
@@ -284,7 +296,8 @@ private:
   }
 
   void cut_days(const Clause& clause, Fields& fields) const {
-    const bool is_dates = clause.is(Kind::dates) && clause.dates.is_plain() && fields.days.is_plain();
+    const bool is_dates =
+        clause.is(Kind::dates) && clause.dates.is_plain() && fields.days.is_plain();
     const bool is_weekdays = clause.is(Kind::weekdays) && clause.weekdays.last.empty() &&
                              (clause.weekdays.is_plain() || fields.weekdays.last.empty());
     if (fields.day_rule == DayRule::either || (!is_dates && !is_weekdays))
@@ -294,7 +307,8 @@ private:
     ValueSet partly;
     for (const ValueSet week : clause.weekdays.nth) partly |= week & weekdays.every;
     for (std::size_t week = 0; week < weekdays.nth.size(); ++week)
-      weekdays.nth[week] = (weekdays.nth[week] | partly) - clause.weekdays.nth[week] - clause.weekdays.every;
+      weekdays.nth[week] =
+          (weekdays.nth[week] | partly) - clause.weekdays.nth[week] - clause.weekdays.every;
     weekdays.every = weekdays.every - clause.weekdays.every - partly;
     weekdays.last = weekdays.last - clause.weekdays.every;
   }

@@ -18,7 +18,8 @@ struct Window {
   int last = day_seconds - 1;
 };
 
-/// What a rule says about the seconds, the minutes or the hours: a step, particular values, or nothing.
+/// What a rule says about the seconds, the minutes or the hours: a step, particular values, or
+/// nothing.
 struct Level {
   const Clause* source = nullptr;
   int step = 0;
@@ -39,8 +40,8 @@ public:
       if (!clause.excepted) note(clause);
     apply_frequency();
     apply_minute_window();
-    const bool repeats =
-        std::any_of(levels_.begin(), levels_.end(), [](const Level& level) { return level.is_set(); });
+    const bool repeats = std::any_of(levels_.begin(), levels_.end(),
+                                     [](const Level& level) { return level.is_set(); });
     repeats ? fill_repeating() : fill_clocks();
     for (const Clause& clause : rule_)
       if (clause.excepted && clause.names_times()) leave_out(clause);
@@ -73,7 +74,8 @@ private:
         refuse_pair(*level.source, clause);
       level = {&clause, 0, level.marks | clause.values};
     } else if (clause.is(Kind::window) || clause.is(Kind::start)) {
-      if (!windows_.empty() && clause.joint == Clause::Joint::none) refuse_pair(*windows_.back(), clause);
+      if (!windows_.empty() && clause.joint == Clause::Joint::none)
+        refuse_pair(*windows_.back(), clause);
       windows_.push_back(&clause);
     } else if (clause.is(Kind::minute_window)) {
       note_once(minute_window_, clause);
@@ -89,22 +91,25 @@ private:
   }
 
   [[noreturn]] void refuse_uncountable(const Clause& period) const {
-    words_.refuse(period.span, period.amount > day_seconds
-                                   ? "cron cannot combine {} with times or days, because it does not count "
-                                     "from one run to the next; name days of the week or of the month"
-                                   : "{} does not divide a day, so with other words it needs a first and a "
-                                     "last time, such as \"from 9am to 5pm\"");
+    words_.refuse(period.span,
+                  period.amount > day_seconds
+                      ? "cron cannot combine {} with times or days, because it does not count "
+                        "from one run to the next; name days of the week or of the month"
+                      : "{} does not divide a day, so with other words it needs a first and a "
+                        "last time, such as \"from 9am to 5pm\"");
   }
 
   /// "4 times an hour" is every 15 minutes, unless other words say when.
   void apply_frequency() {
     if (frequency_ == nullptr) return;
     const int whole = seconds_in(frequency_->unit);
-    const bool told_when = !clocks_.empty() || std::any_of(levels_.begin(), levels_.end(),
-                                                           [](const Level& level) { return level.is_set(); });
+    const bool told_when =
+        !clocks_.empty() || std::any_of(levels_.begin(), levels_.end(),
+                                        [](const Level& level) { return level.is_set(); });
     if (told_when || (frequency_->amount == 1 && whole == day_seconds)) return;
     const auto gap = static_cast<int>(whole / frequency_->amount);
-    if (whole % frequency_->amount != 0 || (whole == day_seconds && (!windows_.empty() || gap % 60 != 0)))
+    if (whole % frequency_->amount != 0 ||
+        (whole == day_seconds && (!windows_.empty() || gap % 60 != 0)))
       words_.refuse(frequency_->span, "{} does not say when; list the times");
     set_step(*frequency_, gap);
   }
@@ -113,7 +118,8 @@ private:
     if (frequency_ == nullptr) return;
     std::vector<int> counts(static_cast<std::size_t>(day_seconds / seconds_in(frequency_->unit)));
     for (int minute = 0; minute < 1440; ++minute)
-      for (const int second : times_[minute]) ++counts[(minute * 60 + second) / seconds_in(frequency_->unit)];
+      for (const int second : times_[minute])
+        ++counts[(minute * 60 + second) / seconds_in(frequency_->unit)];
     const bool has_gaps = clocks_.empty() || frequency_->unit == Unit::day;
     if (*std::max_element(counts.begin(), counts.end()) != frequency_->amount || !has_gaps)
       words_.refuse(frequency_->span, "{} does not agree with the times that are given");
@@ -140,22 +146,24 @@ private:
     if (day_part_ == nullptr) return clock;
     const Clock time = place_in(day_part_->part, clock, words_);
     if (day_part_->part == DayPart::night && time.seconds < noon && !daily_)
-      words_.refuse(
-          clock.span,
-          "{} at night may belong to the next day; name the day that it falls on, without \"night\"");
+      words_.refuse(clock.span,
+                    "{} at night may belong to the next day; name the day that it falls on, "
+                    "without \"night\"");
     return time;
   }
 
-  /// A time without am or pm is on the 24-hour clock, unless the others in its list cast doubt on that.
+  /// A time without am or pm is on the 24-hour clock, unless the others in its list cast doubt on
+  /// that.
   std::vector<int> settled(const std::vector<Clock>& written) const {
-    const bool mixed =
-        std::any_of(written.begin(), written.end(), [](const Clock& clock) { return clock.twelve_hour; });
+    const bool mixed = std::any_of(written.begin(), written.end(),
+                                   [](const Clock& clock) { return clock.twelve_hour; });
     std::vector<int> times;
     for (const Clock& each : written) {
       const Clock clock = placed(each);
       const bool is_midday = clock.seconds >= noon;
       const bool goes_back = !times.empty() && clock.seconds <= times.back();
-      if (clock.open && (goes_back || (mixed && !is_midday))) words_.refuse(clock.span, "{} needs am or pm");
+      if (clock.open && (goes_back || (mixed && !is_midday)))
+        words_.refuse(clock.span, "{} needs am or pm");
       times.push_back(clock.seconds);
     }
     return times;
@@ -199,17 +207,18 @@ private:
     if (is_doubtful(first, last)) words_.refuse(clause.span, "{} needs am or pm");
     const bool names_an_hour = last.span.length <= 2 && !last.twelve_hour && last.span.length != 0;
     if (names_an_hour && !clause.excepted && !(levels_[1].marks - ValueSet{0}).empty())
-      words_.refuse(last.span, "{} may be the start of that hour or all of it; give the minutes too");
+      words_.refuse(last.span,
+                    "{} may be the start of that hour or all of it; give the minutes too");
     const bool overnight = last.seconds <= first.seconds;
     if (last.seconds == first.seconds && clause.amount == 0)
       words_.refuse(clause.span, "{} starts and ends at the same time");
-    const Window window{first.seconds,
-                        last.seconds + (overnight ? day_seconds : 0) - static_cast<int>(clause.amount)};
+    const Window window{first.seconds, last.seconds + (overnight ? day_seconds : 0) -
+                                           static_cast<int>(clause.amount)};
     if (window.last >= day_seconds && !daily_) {
-      words_.refuse(
-          clause.span,
-          "{} runs into the next day, which may not be one of the days named; end it at 23:59, and give "
-          "the hours from midnight a window of their own");
+      words_.refuse(clause.span,
+                    "{} runs into the next day, which may not be one of the days named; end it at "
+                    "23:59, and give "
+                    "the hours from midnight a window of their own");
     }
     return window;
   }
@@ -217,9 +226,9 @@ private:
   Window window_from(const Clause& start, int period) const {
     const int first = placed(start.clocks[0]).seconds;
     if (day_seconds % period != 0 || (first >= period && period > hour_seconds))
-      words_.refuse(
-          start.span,
-          "{} leaves it open whether the runs go on past midnight; give a last time, or the day's first");
+      words_.refuse(start.span,
+                    "{} leaves it open whether the runs go on past midnight; give a last time, or "
+                    "the day's first");
     return {first};
   }
 
@@ -230,9 +239,10 @@ private:
       const Level& level = levels_[index];
       const int unit = seconds_in_unit[index];
       if (level.step >= 60 * unit) refuse_pair(*levels_[top].source, *level.source);
-      // "Every 10 seconds of even hours" leaves the minutes free. "At second 10 of every hour" does not.
-      const bool is_free =
-          index == 1 && levels_[0].is_set() && (levels_[top].step == 0 || levels_[0].marks.size() != 1);
+      // "Every 10 seconds of even hours" leaves the minutes free. "At second 10 of every hour" does
+      // not.
+      const bool is_free = index == 1 && levels_[0].is_set() &&
+                           (levels_[top].step == 0 || levels_[0].marks.size() != 1);
       const ValueSet unset = is_free ? all_minutes : ValueSet{0};
       const ValueSet marks = level.step != 0  ? ValueSet::range(0, 59, level.step / unit)
                              : level.is_set() ? level.marks
@@ -254,12 +264,13 @@ private:
     const int unit = seconds_in_unit[top];
     const int period = level.step != 0 ? level.step : unit;
     // A bare step counts from the very second at which its window opens.
-    const bool is_bare =
-        level.step != 0 && (top == 0 || (!levels_[0].is_set() && (top == 1 || !levels_[1].is_set())));
+    const bool is_bare = level.step != 0 &&
+                         (top == 0 || (!levels_[0].is_set() && (top == 1 || !levels_[1].is_set())));
     const std::vector<int> offsets = offsets_below(top);
     std::vector<Window> windows;
     for (const Clause* clause : windows_)
-      windows.push_back(clause->is(Kind::start) ? window_from(*clause, period) : window_of(*clause));
+      windows.push_back(clause->is(Kind::start) ? window_from(*clause, period)
+                                                : window_of(*clause));
     if (windows.empty() && day_seconds % period != 0) refuse_uncountable(*level.source);
     if (windows.empty()) windows.emplace_back();
     for (const Window window : windows) {
@@ -275,7 +286,9 @@ private:
 
   void leave_out(const Clause& clause) {
     const TimesOfDay before = times_;
-    const auto erase = [&](int time) { times_[time / 60] = times_[time / 60] - ValueSet{time % 60}; };
+    const auto erase = [&](int time) {
+      times_[time / 60] = times_[time / 60] - ValueSet{time % 60};
+    };
     if (clause.is(Kind::clocks)) {
       for (const int time : settled(clause.clocks)) erase(time);
     } else if (clause.is(Kind::window)) {
@@ -292,7 +305,8 @@ private:
     } else {
       words_.refuse(clause.span, "{} cannot be left out; name times, or a first and a last time");
     }
-    if (times_ == before) words_.refuse(clause.span, "{} is not among the times, so it cannot be left out");
+    if (times_ == before)
+      words_.refuse(clause.span, "{} is not among the times, so it cannot be left out");
   }
 
   std::span<const Clause> rule_;

@@ -46,7 +46,9 @@ struct Run {
 
 /// `set` as one run that leaves out some of `whole`.
 inline Run as_run(ValueSet set, ValueSet whole) {
-  const auto is_solid = [](ValueSet s) { return !s.empty() && s == ValueSet::range(s.first(), s.last()); };
+  const auto is_solid = [](ValueSet s) {
+    return !s.empty() && s == ValueSet::range(s.first(), s.last());
+  };
   const ValueSet rest = whole - set;
   if (rest.empty() || set.empty()) return {};
   if (is_solid(set)) return {set.first(), set.last(), set.size()};
@@ -95,7 +97,8 @@ struct ListStyle {
 inline std::size_t even_stretch(std::span<const int> values) {
   if (values.size() < 3) return values.size();
   std::size_t length = 2;
-  while (length < values.size() && values[length] - values[length - 1] == values[1] - values[0]) ++length;
+  while (length < values.size() && values[length] - values[length - 1] == values[1] - values[0])
+    ++length;
   return length;
 }
 
@@ -129,10 +132,12 @@ enum class TimeWording {
 };
 
 /// Starts a sentence. `daily` says that every day is alike, so that a window may run past midnight.
-TimeWording append_times(std::string& out, const Fields& fields, bool daily, const ExplainOptions& options);
+TimeWording append_times(std::string& out, const Fields& fields, bool daily,
+                         const ExplainOptions& options);
 
 /// For the second, minute and hour fields.
-void append_time_field(std::string& out, const Fields& fields, Field field, const ExplainOptions& options);
+void append_time_field(std::string& out, const Fields& fields, Field field,
+                       const ExplainOptions& options);
 
 /// All that follows the times of day.
 void append_days(std::string& out, const Fields& fields, TimeWording times);

@@ -18,15 +18,22 @@ using Kind = Word::Kind;
 
 // In each row the first spelling is the meaning of all.
 constexpr std::string_view plain_words =
-    "every each|per|a an|the|at @|on|in|of|during throughout|from|between|to through thru till til until - – "
+    "every each|per|a an|the|at @|on|in|of|during throughout|from|between|to through thru till til "
+    "until - – "
     "—|"
-    "and & + plus ;|or|also|,|/|... …|except excluding|but|not|only|when if|it it's|is falls|that which|has|"
-    "those|other alternate alternating|odd|even|numbered|last final|penultimate|next|nearest closest|before|"
+    "and & + plus ;|or|also|,|/|... …|except excluding|but|not|only|when if|it it's|is falls|that "
+    "which|has|"
+    "those|other alternate alternating|odd|even|numbered|last final|penultimate|next|nearest "
+    "closest|before|"
     "after|past|half|starting beginning start|ending|end|top|noon midday|midnight|am a.m|pm p.m|"
-    "o'clock oclock o’clock|morning mornings|afternoon afternoons|evening evenings|night nights|nightly|"
-    "weekday weekdays workday workdays|weekend weekends|business working work office|once|twice|thrice|"
-    "times x|time|all|single|sharp|inclusive|startup reboot boot|counted|unix|epoch|run runs|everyday|"
-    "system|minutely|hourly|daily|weekly|monthly|quarterly|yearly annually|fortnight fortnightly|(|)";
+    "o'clock oclock o’clock|morning mornings|afternoon afternoons|evening evenings|night "
+    "nights|nightly|"
+    "weekday weekdays workday workdays|weekend weekends|business working work "
+    "office|once|twice|thrice|"
+    "times x|time|all|single|sharp|inclusive|startup reboot boot|counted|unix|epoch|run "
+    "runs|everyday|"
+    "system|minutely|hourly|daily|weekly|monthly|quarterly|yearly annually|fortnight "
+    "fortnightly|(|)";
 
 // In the order of Unit.
 constexpr std::string_view unit_words =
@@ -35,10 +42,12 @@ constexpr std::string_view unit_words =
 
 // From 0 to 19, then the tens.
 constexpr std::string_view number_words =
-    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|sixteen|"
+    "zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|thirteen|fourteen|fifteen|"
+    "sixteen|"
     "seventeen|eighteen|nineteen|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety";
 constexpr std::string_view ordinal_words =
-    "|first||third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|thirteenth|fourteenth|"
+    "|first||third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh|twelfth|thirteenth|"
+    "fourteenth|"
     "fifteenth|sixteenth|seventeenth|eighteenth|nineteenth|twentieth|thirtieth";
 
 struct Hopeless {
@@ -47,7 +56,8 @@ struct Hopeless {
 };
 
 constexpr std::array<Hopeless, 8> hopeless_words{{
-    {"for", "cron cannot stop after a while, so it cannot express {}; give a first and a last time"},
+    {"for",
+     "cron cannot stop after a while, so it cannot express {}; give a first and a last time"},
     {"holiday holidays easter christmas thanksgiving",
      "cron knows no holidays, so give dates in place of {}"},
     {"sunrise sunset dawn dusk", "cron cannot follow the sun, so give a time in place of {}"},
@@ -56,7 +66,8 @@ constexpr std::array<Hopeless, 8> hopeless_words{{
     {"ms millisecond milliseconds", "cron counts whole seconds, so it cannot express {}"},
     {"est edt cst cdt mst mdt pst pdt cet cest bst ist jst aest et pt eastern central pacific",
      "{} does not name one zone; use a name such as America/New_York"},
-    {"*", "{} belongs in a cron expression; this reads English, such as \"every weekday at 9:30am\""},
+    {"*",
+     "{} belongs in a cron expression; this reads English, such as \"every weekday at 9:30am\""},
 }};
 
 using Vocabulary = std::map<std::string, Word, std::less<>>;
@@ -66,7 +77,8 @@ void add_rows(Vocabulary& words, Kind kind, std::string_view rows) {
   for (const std::string_view row : split(rows, '|')) {
     const int value = kind != Kind::plain && row_number > 20 ? (row_number - 18) * 10 : row_number;
     for (const std::string_view spelling : split(row, ' '))
-      if (!spelling.empty()) words[std::string{spelling}] = {kind, row.substr(0, row.find(' ')), value};
+      if (!spelling.empty())
+        words[std::string{spelling}] = {kind, row.substr(0, row.find(' ')), value};
     ++row_number;
   }
 }
@@ -127,7 +139,9 @@ public:
   }
 
 private:
-  char here(std::size_t ahead = 0) const { return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0'; }
+  char here(std::size_t ahead = 0) const {
+    return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
+  }
   std::string_view rest() const { return text_.substr(at_); }
 
   /// After an abbreviation, or at the end.
@@ -221,7 +235,8 @@ private:
                     "{} is read differently in different countries; name the month");
     }
     const std::string ending = lowered(rest().substr(0, length_of(is_letter)));
-    if (word.is(Kind::number) && (ending == "st" || ending == "nd" || ending == "rd" || ending == "th")) {
+    if (word.is(Kind::number) &&
+        (ending == "st" || ending == "nd" || ending == "rd" || ending == "th")) {
       word.kind = Kind::ordinal;
       at_ += 2;
     }
@@ -241,10 +256,12 @@ private:
       return;
     }
     Word& before = words_[words_.size() - (hyphenated ? 2 : 1)];
-    const bool after_tens =
-        before.is(Kind::number) && before.digits == 0 && before.value >= 20 && before.value % 10 == 0;
-    if (after_tens && hyphenated && word.is(Unit::second)) word = {Kind::ordinal, {}, 2, 0, word.span};
-    if (after_tens && word.is_any(Kind::number, Kind::ordinal) && word.digits == 0 && word.value < 10) {
+    const bool after_tens = before.is(Kind::number) && before.digits == 0 && before.value >= 20 &&
+                            before.value % 10 == 0;
+    if (after_tens && hyphenated && word.is(Unit::second))
+      word = {Kind::ordinal, {}, 2, 0, word.span};
+    if (after_tens && word.is_any(Kind::number, Kind::ordinal) && word.digits == 0 &&
+        word.value < 10) {
       word.value += before.value;
     } else if (word.is(Unit::day) && before.is_any("business", Unit::week)) {
       word = {Kind::plain, "weekday", 0, 0, word.span};
@@ -280,7 +297,9 @@ private:
 
 Words::Words(std::string_view phrase) : phrase_(phrase) { Splitter{*this}.run(); }
 
-const Word& Words::at(std::size_t position) const { return words_[std::min(position, words_.size() - 1)]; }
+const Word& Words::at(std::size_t position) const {
+  return words_[std::min(position, words_.size() - 1)];
+}
 
 const Word& Words::take() {
   const Word& word = peek();
@@ -290,7 +309,8 @@ const Word& Words::take() {
 
 bool Words::skip_all(std::initializer_list<std::string_view> plain) {
   const std::size_t start = position_;
-  return std::all_of(plain.begin(), plain.end(), [&](std::string_view word) { return skip(word); }) ||
+  return std::all_of(plain.begin(), plain.end(),
+                     [&](std::string_view word) { return skip(word); }) ||
          back_to(start);
 }
 
@@ -301,7 +321,8 @@ bool Words::back_to(std::size_t position) {
 
 Span Words::since(std::size_t position) const {
   const Span first = words_[position].span;
-  return position_ > position ? Span{first.offset, words_[position_ - 1].span.end() - first.offset} : first;
+  return position_ > position ? Span{first.offset, words_[position_ - 1].span.end() - first.offset}
+                              : first;
 }
 
 void Words::refuse_pair(Span earlier, Span span) const {
@@ -312,7 +333,8 @@ void Words::refuse(Span span, std::string_view message, std::string_view replace
   std::string said{message};
   if (const std::size_t at = said.find("{}"); at != std::string::npos)
     said.replace(at, 2, in_quotes(text(span)));
-  throw ParseError{said, phrase_, span, replacement.empty() ? "" : replaced(phrase_, span, replacement)};
+  throw ParseError{said, phrase_, span,
+                   replacement.empty() ? "" : replaced(phrase_, span, replacement)};
 }
 
 }  // namespace cronx::english

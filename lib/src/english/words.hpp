@@ -1,6 +1,7 @@
 #pragma once
 
-// A phrase as a row of words, each reduced to one spelling: `mins` is the unit minute, `thru` is `to`.
+// A phrase as a row of words, each reduced to one spelling: `mins` is the unit minute, `thru` is
+// `to`.
 
 #include <cstddef>
 #include <initializer_list>
@@ -72,9 +73,10 @@ public:
   Span since(std::size_t position) const;
   std::string_view text(Span span) const { return span.in(phrase_); }
 
-  /// Throws ParseError. `{}` in `message` becomes the quoted text of `span`. A `replacement` for that text
-  /// makes the error's fix.
-  [[noreturn]] void refuse(Span span, std::string_view message, std::string_view replacement = {}) const;
+  /// Throws ParseError. `{}` in `message` becomes the quoted text of `span`. A `replacement` for
+  /// that text makes the error's fix.
+  [[noreturn]] void refuse(Span span, std::string_view message,
+                           std::string_view replacement = {}) const;
 
   /// For a clause at `span` that contradicts or repeats the one at `earlier`.
   [[noreturn]] void refuse_pair(Span earlier, Span span) const;

@@ -96,7 +96,9 @@ bool Dispatcher::is_paused(JobId job) const {
   return found != jobs_.end() && found->second.paused;
 }
 
-std::optional<sys_seconds> Dispatcher::next_time(JobId job) const { return timetable_.next_time(job); }
+std::optional<sys_seconds> Dispatcher::next_time(JobId job) const {
+  return timetable_.next_time(job);
+}
 
 std::optional<Action> Dispatcher::next_action() {
   while (actions_.empty()) {
@@ -150,10 +152,12 @@ Dispatcher::Progress& Dispatcher::create(JobId job, Cause cause, sys_seconds sch
   JobState& state = jobs_.at(job);
   const FiringId id = ++last_id_;
   state.firings.insert(id);
-  return firings_[id] = {{.id = id, .job = job, .plan = state.plan, .cause = cause, .scheduled = scheduled}};
+  return firings_[id] = {
+             {.id = id, .job = job, .plan = state.plan, .cause = cause, .scheduled = scheduled}};
 }
 
-Dispatcher::Progress* Dispatcher::find_in_phase(const JobState& state, std::initializer_list<Phase> phases) {
+Dispatcher::Progress* Dispatcher::find_in_phase(const JobState& state,
+                                                std::initializer_list<Phase> phases) {
   for (const FiringId id : state.firings) {
     Progress& firing = firings_.at(id);
     if (std::ranges::find(phases, firing.phase) != phases.end()) return &firing;
@@ -234,7 +238,8 @@ void Dispatcher::skip(Progress& firing, SkipReason reason) {
 }
 
 void Dispatcher::withdraw_waiting(const JobState& state) {
-  while (Progress* firing = find_in_phase(state, {Phase::jitter, Phase::queued, Phase::claim_wait})) {
+  while (Progress* firing =
+             find_in_phase(state, {Phase::jitter, Phase::queued, Phase::claim_wait})) {
     skip(*firing, SkipReason::withdrawn);
   }
 }
@@ -266,7 +271,8 @@ void Dispatcher::expire(Progress& firing) {
     case Phase::retry_wait: return begin_attempt(firing);
     case Phase::attempt:
     case Phase::hook:
-      return firing.stopping == Interruption::none ? interrupt(firing, Interruption::timeout) : force(firing);
+      return firing.stopping == Interruption::none ? interrupt(firing, Interruption::timeout)
+                                                   : force(firing);
   }
 }
 

@@ -46,9 +46,10 @@ void Dispatcher::end_attempt(Progress& firing, int status) {
   firing.status = status_after(firing.interruption, status);
   firing.duration = now().steady - firing.began;
 
-  const bool replaced =
-      options.overlap == Overlap::replace && find_in_phase(jobs_.at(firing.job), {Phase::queued}) != nullptr;
-  if (firing.status == 0 || firing.attempt > options.retries || replaced || stage_ != Stage::running) {
+  const bool replaced = options.overlap == Overlap::replace &&
+                        find_in_phase(jobs_.at(firing.job), {Phase::queued}) != nullptr;
+  if (firing.status == 0 || firing.attempt > options.retries || replaced ||
+      stage_ != Stage::running) {
     return end_run(firing);
   }
   firing.backoff =
@@ -62,11 +63,13 @@ void Dispatcher::end_run(Progress& firing) {
   const JobId job = firing.job;
   actions_.emplace_back(action::Ended{firing.facts()});
   detach(firing);
-  if ((firing.status == 0 ? options.on_success : options.on_failure).empty() || stage_ == Stage::killing) {
+  if ((firing.status == 0 ? options.on_success : options.on_failure).empty() ||
+      stage_ == Stage::killing) {
     erase(firing);
   } else {
     std::optional<milliseconds> limit = options.timeout;
-    if (stage_ == Stage::stopping) limit = std::min(options.kill_after, limit.value_or(milliseconds::max()));
+    if (stage_ == Stage::stopping)
+      limit = std::min(options.kill_after, limit.value_or(milliseconds::max()));
     enter(firing, Phase::hook, limit);
     actions_.emplace_back(action::StartHook{firing.facts()});
   }

@@ -28,7 +28,8 @@ struct Value {
   std::chrono::sys_seconds now;
 
   [[noreturn]] void refuse(std::string_view wanted, std::string_view fix = {}) const {
-    throw ParseError{fmt::format("\"{}\" is not {}", text, wanted), text, {0, text.size()}, std::string{fix}};
+    throw ParseError{
+        fmt::format("\"{}\" is not {}", text, wanted), text, {0, text.size()}, std::string{fix}};
   }
 
   bool on() const {
@@ -96,7 +97,8 @@ constexpr std::array rows{
         [](JobOptions& job, const Value& value) { job.retry_delay = value.duration(); }},
     Row{{"jitter", "DURATION", "Start each run late by a random time up to this"},
         [](JobOptions& job, const Value& value) { job.jitter = value.duration(); }},
-    Row{{"now", "", "Also run at start"}, [](JobOptions& job, const Value& value) { job.now = value.on(); }},
+    Row{{"now", "", "Also run at start"},
+        [](JobOptions& job, const Value& value) { job.now = value.on(); }},
     Row{{"max-runs", "N", "Stop after N runs"},
         [](JobOptions& job, const Value& value) { job.max_runs = value.number(std::int64_t{1}); }},
     Row{{"until", "TIME", "Run no time later than this"},
@@ -140,16 +142,20 @@ constexpr auto infos = [] {
 
 std::span<const JobOptionInfo> job_option_infos() { return infos; }
 
-void apply(JobOptions& options, const JobSetting& setting, const Zone& zone, std::chrono::sys_seconds now) {
-  const auto row = std::ranges::find(rows, setting.name, [](const Row& each) { return each.info.name; });
+void apply(JobOptions& options, const JobSetting& setting, const Zone& zone,
+           std::chrono::sys_seconds now) {
+  const auto row =
+      std::ranges::find(rows, setting.name, [](const Row& each) { return each.info.name; });
   if (row == rows.end()) refuse_unknown(setting.name);
   if (!setting.value && !row->info.value_name.empty()) {
-    throw ParseError{fmt::format("{0} needs a value, as in {0}={1}", setting.name, row->info.value_name),
-                     setting.name,
-                     {0, setting.name.size()}};
+    throw ParseError{
+        fmt::format("{0} needs a value, as in {0}={1}", setting.name, row->info.value_name),
+        setting.name,
+        {0, setting.name.size()}};
   }
   try {
-    row->set(options, {row->info, setting.value ? std::string_view{*setting.value} : "true", zone, now});
+    row->set(options,
+             {row->info, setting.value ? std::string_view{*setting.value} : "true", zone, now});
   } catch (const ParseError& error) {
     throw ParseError{fmt::format("{}: {}", setting.name, error.what()), error.text(), error.span(),
                      error.fix()};

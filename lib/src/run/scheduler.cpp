@@ -42,7 +42,8 @@ struct Callbacks {
 
 }  // namespace
 
-/// Users' code, destructors included, never runs while `mutex_` is held, so it is free to call back in.
+/// Users' code, destructors included, never runs while `mutex_` is held, so it is free to call back
+/// in.
 class SchedulerCore : public std::enable_shared_from_this<SchedulerCore> {
 public:
   Task add(const Plan& plan, Callbacks callbacks) {
@@ -97,7 +98,8 @@ private:
     while (true) {
       dispatcher_.set_time(Moment::now());
       if (const auto action = dispatcher_.next_action()) {
-        if (const auto* start = std::get_if<action::Start>(&*action)) begin_call(start->firing, lock);
+        if (const auto* start = std::get_if<action::Start>(&*action))
+          begin_call(start->firing, lock);
       } else if (!returned_.empty()) {
         join_returned(lock);
       } else if (dispatcher_.stage() != Dispatcher::Stage::running && dispatcher_.finished()) {
@@ -176,12 +178,14 @@ Task Scheduler::schedule(const Schedule& schedule, Callback callback, TaskOption
   if (options.overlap == Overlap::replace) {
     throw std::invalid_argument{"cronx::Scheduler: a running callback cannot be replaced"};
   }
-  const JobOptions job{.overlap = options.overlap, .missed = options.missed, .paused = options.paused};
+  const JobOptions job{
+      .overlap = options.overlap, .missed = options.missed, .paused = options.paused};
   return core_->add({schedule, schedule.zone_or(options.zone), job},
                     {std::move(callback), std::move(options.on_error)});
 }
 
-Task Scheduler::schedule(const Schedule& schedule, std::function<void()> callback, TaskOptions options) {
+Task Scheduler::schedule(const Schedule& schedule, std::function<void()> callback,
+                         TaskOptions options) {
   Callback adapted;
   if (callback) adapted = [plain = std::move(callback)](const Call&) { plain(); };
   return this->schedule(schedule, std::move(adapted), std::move(options));

@@ -15,8 +15,8 @@ using std::chrono::sys_seconds;
 constexpr seconds small_step = 1min;
 constexpr seconds correction = 3h;
 
-/// A machine that boots in 1970 misses decades. Counting stops at about this many times for all jobs
-/// together.
+/// A machine that boots in 1970 misses decades. Counting stops at about this many times for all
+/// jobs together.
 constexpr std::int64_t counting_budget = 2'000'000;
 constexpr std::int64_t least_counted = 1'000;
 
@@ -46,9 +46,11 @@ seconds Timetable::set_time(Moment now) {
   return step;
 }
 
-void Timetable::set(JobId job, const Schedule& schedule, const Zone& zone, std::optional<sys_seconds> until) {
+void Timetable::set(JobId job, const Schedule& schedule, const Zone& zone,
+                    std::optional<sys_seconds> until) {
   const sys_seconds last = std::min(until.value_or(latest_time), latest_time);
-  Entry& entry = entries_.try_emplace(job, Entry{schedule, zone, last, now_.second()}).first->second;
+  Entry& entry =
+      entries_.try_emplace(job, Entry{schedule, zone, last, now_.second()}).first->second;
   if (entry.schedule != schedule || entry.zone != zone || entry.until != last) {
     entry.done = std::max(entry.done, now_.second());
   }
@@ -107,7 +109,8 @@ void Timetable::requeue(JobId job, Entry& entry) {
 
 Due Timetable::collect(JobId job, const Entry& entry) const {
   const sys_seconds end = std::min(entry.until, now_.second());
-  const std::int64_t limit = std::max<std::int64_t>(least_counted, counting_budget / std::ssize(entries_));
+  const std::int64_t limit =
+      std::max<std::int64_t>(least_counted, counting_budget / std::ssize(entries_));
   Due due{.job = job, .time = queue_.begin()->first};
   while (due.time < end) {
     const auto next = entry.schedule.next(due.time, entry.zone);

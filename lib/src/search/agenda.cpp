@@ -33,8 +33,9 @@ std::optional<Agenda::Entry> Agenda::take() {
 void Agenda::advance_last() {
   Entry& entry = heap_.back();
   const auto& [schedule, zone] = members_[entry.index];
-  const sys_seconds following = order_ == Order::next ? schedule->next(entry.time, zone).value_or(entry.time)
-                                                      : schedule->prev(entry.time, zone).value_or(entry.time);
+  const sys_seconds following = order_ == Order::next
+                                    ? schedule->next(entry.time, zone).value_or(entry.time)
+                                    : schedule->prev(entry.time, zone).value_or(entry.time);
   if (std::exchange(entry.time, following) == following) return heap_.pop_back();
   if (heap_.size() > 1) std::push_heap(heap_.begin(), heap_.end(), heap_order());
 }

@@ -35,8 +35,8 @@ struct DisturbedTimes {
 inline bool fires_at_jump(const Fields& fields, DstRule rule, const ZonePeriod& period) {
   // Like cron, take a longer jump for a correction, whose times are not made up.
   constexpr std::chrono::hours correction{3};
-  return rule.gap == DstGap::run && period.jump_at_begin.count() > 0 && period.jump_at_begin < correction &&
-         DisturbedTimes{period}.first_of(fields);
+  return rule.gap == DstGap::run && period.jump_at_begin.count() > 0 &&
+         period.jump_at_begin < correction && DisturbedTimes{period}.first_of(fields);
 }
 
 }  // namespace cronx

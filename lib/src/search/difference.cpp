@@ -1,5 +1,6 @@
-// Walks one cycle of the calendar. What a schedule does in a year or a day follows from a few facts about it,
-// so the times themselves are compared only once for each kind of day, in each kind of year.
+// Walks one cycle of the calendar. What a schedule does in a year or a day follows from a few facts
+// about it, so the times themselves are compared only once for each kind of day, in each kind of
+// year.
 
 #include <algorithm>
 #include <set>
@@ -31,14 +32,17 @@ std::chrono::year year_of(sys_days day) { return std::chrono::year_month_day{day
 
 class Side {
 public:
-  Side(const Schedule& schedule, const Zone& zone) : schedule_(schedule), zone_(schedule.zone_or(zone)) {}
+  Side(const Schedule& schedule, const Zone& zone)
+      : schedule_(schedule), zone_(schedule.zone_or(zone)) {}
 
   sys_seconds next(sys_seconds after) const {
     return schedule_.next(after, zone_).value_or(sys_seconds::max());
   }
 
   /// Whether its clock shows the same seconds as UTC from `time` on, as all have since 1972.
-  bool in_step_with_utc(sys_seconds time) const { return zone_.period_at(time).offset.count() % 60 == 0; }
+  bool in_step_with_utc(sys_seconds time) const {
+    return zone_.period_at(time).offset.count() % 60 == 0;
+  }
 
   /// All that decides its times within the stretch, counted from the stretch's beginning.
   Facts facts_about(Stretch stretch) const {
@@ -48,7 +52,8 @@ public:
       add_clock(facts, stretch);
     } else {
       facts.push_back(
-          (std::min<sys_seconds>(next(stretch.begin - seconds{1}), stretch.end) - stretch.begin).count());
+          (std::min<sys_seconds>(next(stretch.begin - seconds{1}), stretch.end) - stretch.begin)
+              .count());
     }
     return facts;
   }
@@ -93,9 +98,10 @@ public:
       : first_(first, zone),
         second_(second, zone),
         after_(after),
-        same_seconds_(first.kind() == Schedule::Kind::fields && second.kind() == Schedule::Kind::fields &&
-                      first.fields().seconds == second.fields().seconds && first_.in_step_with_utc(after) &&
-                      second_.in_step_with_utc(after)) {}
+        same_seconds_(first.kind() == Schedule::Kind::fields &&
+                      second.kind() == Schedule::Kind::fields &&
+                      first.fields().seconds == second.fields().seconds &&
+                      first_.in_step_with_utc(after) && second_.in_step_with_utc(after)) {}
 
   std::optional<Difference> in_year(std::chrono::year number) {
     const Stretch year{number / 1 / 1, (number + std::chrono::years{1}) / 1 / 1};
@@ -112,10 +118,12 @@ public:
   }
 
 private:
-  /// The caller compares a stretch of a new kind, and stops if they differ, so a kind seen before agreed.
+  /// The caller compares a stretch of a new kind, and stops if they differ, so a kind seen before
+  /// agreed.
   bool seen_before(Stretch stretch) {
     const bool whole = stretch.begin > after_ && stretch.end + widest_jump < latest_time;
-    return whole && !seen_.emplace(first_.facts_about(stretch), second_.facts_about(stretch)).second;
+    return whole &&
+           !seen_.emplace(first_.facts_about(stretch), second_.facts_about(stretch)).second;
   }
 
   std::optional<Difference> step(sys_seconds after, sys_seconds end) const {
@@ -124,8 +132,8 @@ private:
       const sys_seconds b = second_.next(after);
       if (std::min(a, b) >= end) return std::nullopt;
       if (a != b) return Difference{std::min(a, b), a < b};
-      // Past a minute's first second, which a jump may supply, one shared time shows that the minute is
-      // shared.
+      // Past a minute's first second, which a jump may supply, one shared time shows that the
+      // minute is shared.
       const seconds into_minute = a.time_since_epoch() % 60;
       after = same_seconds_ && into_minute > seconds{} ? a - into_minute + seconds{59} : a;
     }
@@ -140,12 +148,12 @@ private:
 
 }  // namespace
 
-std::optional<Difference> first_difference(const Schedule& first, const Schedule& second, sys_seconds after,
-                                           const Zone& zone) {
+std::optional<Difference> first_difference(const Schedule& first, const Schedule& second,
+                                           sys_seconds after, const Zone& zone) {
   after = std::clamp(after, earliest_time - seconds{1}, latest_time);
   const std::chrono::year begin = year_of(std::chrono::floor<days>(after));
-  // Past the years that a field can list, all repeats after 400. The other 100 are the longest interval,
-  // which must show that it divides the cycle.
+  // Past the years that a field can list, all repeats after 400. The other 100 are the longest
+  // interval, which must show that it divides the cycle.
   const std::chrono::year end =
       std::max(begin, std::chrono::year{Years::max}) + std::chrono::years{400 + 100 + 2};
 

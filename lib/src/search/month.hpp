@@ -13,12 +13,14 @@ constexpr int first_day_of(int year, int month) {
 }
 
 constexpr int length_of(int year, int month) {
-  return static_cast<int>(static_cast<unsigned>((std::chrono::year{year} / month / std::chrono::last).day()));
+  return static_cast<int>(
+      static_cast<unsigned>((std::chrono::year{year} / month / std::chrono::last).day()));
 }
 
 /// Sunday is 0.
 constexpr int weekday_of(int day) {
-  return static_cast<int>(std::chrono::weekday{std::chrono::sys_days{std::chrono::days{day}}}.c_encoding());
+  return static_cast<int>(
+      std::chrono::weekday{std::chrono::sys_days{std::chrono::days{day}}}.c_encoding());
 }
 
 constexpr MonthShape shape_of(int year, int month) {

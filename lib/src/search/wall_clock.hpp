@@ -18,8 +18,9 @@ class WallClockSearch {
 public:
   explicit WallClockSearch(const Fields& fields) : fields_(fields) {}
 
-  /// The nearest matching time, `from` included. With none, a time far beyond the end of the calendar: that
-  /// compares as it should, and GCC passes std::optional through memory, which doubles the cost of a search.
+  /// The nearest matching time, `from` included. With none, a time far beyond the end of the
+  /// calendar: that compares as it should, and GCC passes std::optional through memory, which
+  /// doubles the cost of a search.
   std::chrono::local_seconds nearest(std::chrono::local_seconds from) const {
     const auto midnight = std::chrono::floor<std::chrono::days>(from);
     const int today = static_cast<int>(midnight.time_since_epoch().count());
@@ -82,7 +83,8 @@ private:
     for (int year = forward ? std::max(from_year, first_year) : std::min(from_year, last_year);
          year >= first_year && year <= last_year; year += step) {
       if (!every_year && !fields_.years.contains(year)) continue;
-      for (ValueSet months = year == from_year ? onward(fields_.months, from_month) : fields_.months;
+      for (ValueSet months = year == from_year ? onward(fields_.months, from_month)
+                                               : fields_.months;
            !months.empty(); months = onward(months, opening(months) + step)) {
         const int month = opening(months);
         const int first_day = first_day_of(year, month);

@@ -64,7 +64,8 @@ std::string zone_message(std::string_view name) {
 /// The days that a day-of-week field names in a dialect.
 std::string weekdays_read_as(std::string_view written, Dialect dialect) {
   const std::string_view others = dialect == Dialect::quartz ? "0 0 0 ? *" : "0 0 * *";
-  const Schedule schedule = Schedule::parse(fmt::format("{} {}", others, written), {.dialect = dialect});
+  const Schedule schedule =
+      Schedule::parse(fmt::format("{} {}", others, written), {.dialect = dialect});
   return write_weekday_names(schedule.fields().weekdays);
 }
 
@@ -78,12 +79,15 @@ std::string ambiguous_weekday_message(std::string_view written) {
 
 std::string unsupported_message(const Fault& fault, std::string_view written) {
   if (fault.dialect == Dialect::cron && fault.feature == Feature::question_anywhere) {
-    return fmt::format("{}: ? stands only for a whole day of month or day of week", name_of(fault.field));
+    return fmt::format("{}: ? stands only for a whole day of month or day of week",
+                       name_of(fault.field));
   }
   if (fault.dialect == Dialect::cron) {
-    return fmt::format("{}: L needs a day, as in 5L or FRI#L for the last Friday", name_of(fault.field));
+    return fmt::format("{}: L needs a day, as in 5L or FRI#L for the last Friday",
+                       name_of(fault.field));
   }
-  const bool in_field = fault.feature >= Feature::full_names && fault.feature <= Feature::both_days_plus;
+  const bool in_field =
+      fault.feature >= Feature::full_names && fault.feature <= Feature::both_days_plus;
   return fmt::format("{}{}{} cannot be used: {} has no {}", in_field ? name_of(fault.field) : "",
                      in_field ? ": " : "", in_quotes(written), name_of(fault.dialect),
                      describe(fault.feature));
@@ -107,7 +111,8 @@ std::string message_for(const Fault& fault, std::string_view text) {
           "unknown word {}; use @yearly, @monthly, @weekly, @daily, @hourly, @reboot or @every",
           in_quotes(written));
     case Kind::unclosed_wrapper: return "cron( is not closed";
-    case Kind::trailing_text: return fmt::format("unexpected {} after the schedule", in_quotes(written));
+    case Kind::trailing_text:
+      return fmt::format("unexpected {} after the schedule", in_quotes(written));
     case Kind::missing_value: return not_allowed("lacks a value");
     case Kind::unexpected_text: return not_allowed("is not expected here") + ", with * , - and /";
     case Kind::out_of_range:
@@ -122,7 +127,8 @@ std::string message_for(const Fault& fault, std::string_view text) {
     case Kind::bad_occurrence: return in_field("is out of range; after # comes 1-5");
     case Kind::unsupported: return unsupported_message(fault, written);
     case Kind::needs_one_question:
-      return fmt::format("{} needs ? in exactly one of day of month and day of week", name_of(fault.dialect));
+      return fmt::format("{} needs ? in exactly one of day of month and day of week",
+                         name_of(fault.dialect));
     default: return "the expression is empty; write one such as \"*/10 * * * *\"";
   }
 }
@@ -133,11 +139,14 @@ std::string other_dialects(std::string_view text) {
     if (names.size() < 2 && !fault_in(text, {.dialect = rules.dialect}))
       names.push_back(name_of(rules.dialect));
   }
-  return names.empty() ? "" : fmt::format("; it is valid with --dialect {}", fmt::join(names, " or "));
+  return names.empty() ? ""
+                       : fmt::format("; it is valid with --dialect {}", fmt::join(names, " or "));
 }
 
-/// The start of what looks like a command after a valid schedule, as in a line pasted from a crontab.
-std::optional<std::size_t> command_after_schedule(std::string_view text, const ParseOptions& options) {
+/// The start of what looks like a command after a valid schedule, as in a line pasted from a
+/// crontab.
+std::optional<std::size_t> command_after_schedule(std::string_view text,
+                                                  const ParseOptions& options) {
   Span word = word_from(text, 0);
   for (int count = 0; count < 8 && word.length > 0; ++count) {
     const Span next = word_from(text, word.end());
@@ -158,7 +167,8 @@ std::optional<std::size_t> command_after_schedule(std::string_view text, const P
 
 ParseError diagnose(const Fault& fault, std::string_view text, const ParseOptions& options) {
   if (fault.kind == Kind::too_long) {
-    return ParseError{fmt::format("the expression is {} bytes long; the limit is 4 KiB", text.size())};
+    return ParseError{
+        fmt::format("the expression is {} bytes long; the limit is 4 KiB", text.size())};
   }
   if (fault.kind == Kind::ambiguous_weekday) {
     return ParseError{ambiguous_weekday_message(fault.span.in(text)), text, fault.span};
@@ -168,10 +178,11 @@ ParseError diagnose(const Fault& fault, std::string_view text, const ParseOption
   // Text that another scheduler takes is more likely theirs than a slip.
   const bool theirs = !elsewhere.empty() && options.dialect == Dialect::cron;
   const std::string fix = theirs ? "" : repair(text, options);
-  if (const auto command = fix.empty() && !theirs ? command_after_schedule(text, options) : std::nullopt) {
-    return ParseError{"this looks like a command; give the schedule alone, or a whole crontab with -f", text,
-                      between(*command, trim_end(text).size()),
-                      std::string{trim_end(text.substr(0, *command))}};
+  if (const auto command =
+          fix.empty() && !theirs ? command_after_schedule(text, options) : std::nullopt) {
+    return ParseError{
+        "this looks like a command; give the schedule alone, or a whole crontab with -f", text,
+        between(*command, trim_end(text).size()), std::string{trim_end(text.substr(0, *command))}};
   }
   if (const auto slip = find_slip(text)) return ParseError{slip->message, text, slip->span, fix};
   return ParseError{message_for(fault, text) + elsewhere, text, fault.span, fix};

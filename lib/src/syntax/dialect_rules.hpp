@@ -116,7 +116,9 @@ struct Bounds {
 };
 
 constexpr Bounds bounds_of(Field field, const DialectRules& rules) {
-  const auto plain = [](int least, int most) { return Bounds{least, most, least, most, most - least + 1}; };
+  const auto plain = [](int least, int most) {
+    return Bounds{least, most, least, most, most - least + 1};
+  };
   switch (field) {
     case Field::second:
     case Field::minute: return plain(0, 59);

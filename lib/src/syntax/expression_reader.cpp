@@ -10,7 +10,8 @@ std::optional<std::string_view> zone_in_prefix(std::string_view word) {
   const std::size_t equals = word.find('=');
   if (equals == std::string_view::npos) return std::nullopt;
   const std::string_view name = word.substr(0, equals);
-  if (!equal_ignoring_case(name, "CRON_TZ") && !equal_ignoring_case(name, "TZ")) return std::nullopt;
+  if (!equal_ignoring_case(name, "CRON_TZ") && !equal_ignoring_case(name, "TZ"))
+    return std::nullopt;
   return unquote(word.substr(equals + 1));
 }
 
@@ -31,7 +32,8 @@ public:
     const std::size_t begin = skip_blanks(text(), 0);
     if (context_.syntax != nullptr) context_.syntax->body = between(begin, text().size());
     schedule_.dialect_ = rules().dialect;
-    const bool opens_with_field = begin < text().size() && (text()[begin] == '*' || is_digit(text()[begin]));
+    const bool opens_with_field =
+        begin < text().size() && (text()[begin] == '*' || is_digit(text()[begin]));
     return opens_with_field ? fields(begin) : any_form(begin);
   }
 
@@ -84,14 +86,16 @@ private:
       return require(Feature::words, span) && require(feature, span) &&
              (word == lowered(word) || require(Feature::words_in_any_case, span));
     };
-    if (is("@every")) return allowed(Feature::every_word) && interval(word_from(text(), span.end()));
+    if (is("@every"))
+      return allowed(Feature::every_word) && interval(word_from(text(), span.end()));
     if (is("@reboot")) {
       schedule_.kind_ = Schedule::Kind::reboot;
       return allowed(Feature::reboot_word) && ends_at(span.end());
     }
     for (const NamedExpression& named : named_expressions) {
       if (!is(named.word)) continue;
-      if (!allowed(is("@midnight") ? Feature::midnight_word : Feature::words) || !ends_at(span.end()))
+      if (!allowed(is("@midnight") ? Feature::midnight_word : Feature::words) ||
+          !ends_at(span.end()))
         return false;
       const Schedule meant = Schedule::parse(named.expression);
       schedule_.fields_ = meant.fields_;
@@ -137,7 +141,8 @@ private:
       if (!reader.read()) return false;
       position = reader.end();
     }
-    const bool one_space = position + 1 < all.size() && all[position] == ' ' && is_visible(all[position + 1]);
+    const bool one_space =
+        position + 1 < all.size() && all[position] == ' ' && is_visible(all[position + 1]);
     position = one_space ? position + 1 : skip_blanks(all, position);
     return true;
   }
@@ -199,11 +204,14 @@ private:
     if (context_.syntax != nullptr) context_.syntax->fields = places(begin, layout);
 
     const auto& [second, minute, hour, date, month, weekday, year] = spellings;
-    if (rules().both_days == BothDays::one_must_be_question && date.is_question == weekday.is_question) {
-      const Field likely = date.holds_star && !weekday.holds_star ? Field::day_of_month : Field::day_of_week;
+    if (rules().both_days == BothDays::one_must_be_question &&
+        date.is_question == weekday.is_question) {
+      const Field likely =
+          date.holds_star && !weekday.holds_star ? Field::day_of_month : Field::day_of_week;
       return fail(Fault::Kind::needs_one_question, place_of(likely, begin, layout));
     }
-    if (layout.with_seconds && date.is_question && weekday.holds_number && rules().dialect == Dialect::cron) {
+    if (layout.with_seconds && date.is_question && weekday.holds_number &&
+        rules().dialect == Dialect::cron) {
       const Span word = place_of(Field::day_of_week, begin, layout);
       if (quartz_reads_other_days(word))
         return fail(Fault::Kind::ambiguous_weekday, word, Field::day_of_week);
@@ -252,8 +260,8 @@ const Schedule& ExpressionReader::blank() {
 
 // The usual path is one function. What is rare is marked noinline, and stays out of it.
 [[gnu::flatten]] std::optional<Fault> ExpressionReader::read(std::string_view text,
-                                                             const ParseOptions& options, Schedule& schedule,
-                                                             Syntax* syntax) {
+                                                             const ParseOptions& options,
+                                                             Schedule& schedule, Syntax* syntax) {
   if (text.size() > max_expression_bytes) return Fault{Fault::Kind::too_long};
   Pass pass{text, options, schedule, syntax};
   if (pass.read()) return std::nullopt;

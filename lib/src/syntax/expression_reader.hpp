@@ -9,12 +9,13 @@
 
 namespace cronx {
 
-/// The one parser. It finds the zone prefix, `@` words and fields, and leaves each field to a FieldReader.
+/// The one parser. It finds the zone prefix, `@` words and fields, and leaves each field to a
+/// FieldReader.
 class ExpressionReader {
 public:
   /// Fills `schedule`, which must be blank(), and `syntax` if there is one.
-  static std::optional<Fault> read(std::string_view text, const ParseOptions& options, Schedule& schedule,
-                                   Syntax* syntax = nullptr);
+  static std::optional<Fault> read(std::string_view text, const ParseOptions& options,
+                                   Schedule& schedule, Syntax* syntax = nullptr);
   /// To copy, which is quicker than the instruction that GCC clears a new one with.
   static const Schedule& blank();
 

@@ -51,13 +51,14 @@ void note_fault(FieldContext& context, const Fault& fault, bool to_word_end = fa
 
 void note_step(Syntax& syntax, const WrittenStep& step);
 
-/// Reads one field into `context.fields`. The field is a template parameter so that its bounds are constants.
-/// Every function that returns false has set `context.fault`.
+/// Reads one field into `context.fields`. The field is a template parameter so that its bounds are
+/// constants. Every function that returns false has set `context.fault`.
 template <Field field>
 class FieldReader {
 public:
   /// `text` is the context's, from a caller that keeps it in registers.
-  FieldReader(FieldContext& context, std::string_view text, std::size_t begin, FieldSpelling& spelling)
+  FieldReader(FieldContext& context, std::string_view text, std::size_t begin,
+              FieldSpelling& spelling)
       : context_(context), spelling_(spelling), text_(text), begin_(begin), scanner_(text, begin) {}
 
   /// Where read() stopped.
@@ -71,7 +72,8 @@ public:
       return true;
     }
     int only = 0;
-    if (field == Field::year || !is_digit(scanner_.peek()) || !number(only) || !at_space()) return false;
+    if (field == Field::year || !is_digit(scanner_.peek()) || !number(only) || !at_space())
+      return false;
     plain_values() = {field == Field::day_of_week ? weekday(only) : only};
     return true;
   }
@@ -115,7 +117,9 @@ private:
     return false;
   }
 
-  bool require(Feature feature, std::size_t begin) { return has(feature) || refuse(feature, begin); }
+  bool require(Feature feature, std::size_t begin) {
+    return has(feature) || refuse(feature, begin);
+  }
 
   bool refuse(Feature feature, std::size_t begin) {
     note_fault(context_, {Fault::Kind::unsupported, since(begin), field, feature});
@@ -143,7 +147,8 @@ private:
     if constexpr (field == Field::year) {
       insert_years(context_.fields.years, first, first + distance, step);
     } else if constexpr (field == Field::day_of_week) {
-      const std::uint64_t run = ValueSet::range(weekday(first), weekday(first) + distance, step).bits();
+      const std::uint64_t run =
+          ValueSet::range(weekday(first), weekday(first) + distance, step).bits();
       plain_values() |= ValueSet::from_bits(run | run >> 7) & all_weekdays;
     } else if (first + distance <= bounds().most) {
       plain_values() |= ValueSet::range(first, first + distance, step);
@@ -168,7 +173,8 @@ private:
 
   bool allows_question(std::size_t begin) {
     spelling_.is_question = is_day && at_end() && begin == begin_;
-    return require(spelling_.is_question ? Feature::question_in_days : Feature::question_anywhere, begin);
+    return require(spelling_.is_question ? Feature::question_in_days : Feature::question_anywhere,
+                   begin);
   }
 
   bool star(std::size_t begin) {
@@ -177,7 +183,8 @@ private:
     spelling_.holds_star |= step == no_step;
     spelling_.holds_star_step_1 |= step == 1;
     if (field == Field::year && step == no_step) return true;
-    return add_member(begin, bounds().star_first, bounds().star_last - bounds().star_first, step, true);
+    return add_member(begin, bounds().star_first, bounds().star_last - bounds().star_first, step,
+                      true);
   }
 
   bool add_member(std::size_t begin, int first, int distance, int step, bool open) {
@@ -205,7 +212,8 @@ private:
     if (written < bounds().least || written > bounds().most)
       return fail(Fault::Kind::out_of_range, since(begin));
     spelling_.holds_number = true;
-    result = written == 7 && numbered(WeekdayNumbers::seven_is_zero) ? 0 : static_cast<int>(written);
+    result =
+        written == 7 && numbered(WeekdayNumbers::seven_is_zero) ? 0 : static_cast<int>(written);
     return true;
   }
 
@@ -263,14 +271,16 @@ private:
   /// A member with L, W or #.
   bool special(std::size_t begin, ValueSet& set, int member) {
     set.insert(member);
-    const Feature listed = field == Field::day_of_month ? Feature::listed_dates : Feature::listed_weekdays;
+    const Feature listed =
+        field == Field::day_of_month ? Feature::listed_dates : Feature::listed_weekdays;
     return require(Feature::last_and_nearest, begin) &&
            ((at_end() && begin == begin_) || require(listed, begin));
   }
 
   bool occurrence(std::size_t begin, int day) {
     if (scanner_.take_letter('L')) {
-      return special(begin, context_.fields.weekdays.last, day) && require(Feature::hash_last, begin);
+      return special(begin, context_.fields.weekdays.last, day) &&
+             require(Feature::hash_last, begin);
     }
     const auto nth = scanner_.take_number(1, 5);
     if (!nth) return fail(Fault::Kind::bad_occurrence, since(begin));
@@ -279,7 +289,8 @@ private:
 
   [[gnu::cold, gnu::noinline]] bool from_last(std::size_t begin) {
     if (field == Field::day_of_week) {
-      if (!scanner_.take_while(is_letter).empty()) return fail(Fault::Kind::unknown_name, since(begin));
+      if (!scanner_.take_while(is_letter).empty())
+        return fail(Fault::Kind::unknown_name, since(begin));
       return require(Feature::bare_last_weekday, begin) && special(begin, plain_values(), 6);
     }
     const bool counted = scanner_.take('-');
@@ -287,17 +298,19 @@ private:
     if (!offset) return fail(Fault::Kind::bad_offset, since(begin));
     const bool nearest = scanner_.take_letter('W');
     DaysOfMonth& days = context_.fields.days;
-    if (!special(begin, nearest ? days.nearest_weekday_from_end : days.from_end, *offset)) return false;
-    return !counted ||
-           (require(Feature::from_end, begin) && (*offset > 0 || require(Feature::zero_from_end, begin)) &&
-            (!nearest || require(Feature::nearest_from_end, begin)));
+    if (!special(begin, nearest ? days.nearest_weekday_from_end : days.from_end, *offset))
+      return false;
+    return !counted || (require(Feature::from_end, begin) &&
+                        (*offset > 0 || require(Feature::zero_from_end, begin)) &&
+                        (!nearest || require(Feature::nearest_from_end, begin)));
   }
 
   int last_distinct() const { return bounds().least + bounds().cycle - 1; }
 
   /// `H`, `H(a-b)`, and either with a step.
   [[gnu::cold, gnu::noinline]] bool hashed(std::size_t begin) {
-    if (!scanner_.take_while(is_letter).empty()) return fail(Fault::Kind::unknown_name, since(begin));
+    if (!scanner_.take_while(is_letter).empty())
+      return fail(Fault::Kind::unknown_name, since(begin));
     int first = bounds().least;
     int last = last_distinct();
     const auto expect = [&](char c) {
@@ -312,7 +325,8 @@ private:
   [[gnu::cold, gnu::noinline]] bool tilde(std::size_t begin, int first, bool first_written) {
     int last = std::max(first, last_distinct());
     const bool last_written = is_digit(scanner_.peek()) || is_letter(scanner_.peek());
-    return (!last_written || value(last)) && add_spread(begin, first, last, first_written || last_written);
+    return (!last_written || value(last)) &&
+           add_spread(begin, first, last, first_written || last_written);
   }
 
   bool add_spread(std::size_t begin, int first, int last, bool bounded) {
@@ -321,9 +335,10 @@ private:
     if (field == Field::day_of_month && !bounded && step == no_step)
       last = 28;  // So that no month is missed.
     const int distance = reach(first, last);
-    const int skipped =
-        spread(context_.options.seed, field, step == no_step ? distance + 1 : std::min(step, distance + 1));
-    return add_member(begin, first + skipped, step == no_step ? 0 : distance - skipped, step, !bounded);
+    const int skipped = spread(context_.options.seed, field,
+                               step == no_step ? distance + 1 : std::min(step, distance + 1));
+    return add_member(begin, first + skipped, step == no_step ? 0 : distance - skipped, step,
+                      !bounded);
   }
 
   FieldContext& context_;

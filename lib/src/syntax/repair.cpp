@@ -51,7 +51,8 @@ constexpr KnownSlip known_slips[] = {
 Guess nearest_name(std::string_view written, Field field) {
   std::vector<std::string_view> candidates;
   for (const std::string_view name : value_names(field)) {
-    if (written.size() > 1 && lowered(name).starts_with(lowered(written))) return uppered(name.substr(0, 3));
+    if (written.size() > 1 && lowered(name).starts_with(lowered(written)))
+      return uppered(name.substr(0, 3));
     candidates.insert(candidates.end(), {name, name.substr(0, 3)});
   }
   const auto name = closest(written, candidates);
@@ -115,7 +116,8 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
     case Fault::Kind::bad_interval: return offered_by([written] { parse_duration(written); });
     case Fault::Kind::unsupported: return supported_spelling(fault, written);
     case Fault::Kind::unclosed_wrapper: return ")";
-    case Fault::Kind::needs_one_question: return written == "*" ? "?" : written == "?" ? "*" : Guess{};
+    case Fault::Kind::needs_one_question:
+      return written == "*" ? "?" : written == "?" ? "*" : Guess{};
     case Fault::Kind::missing_value:
       return written.ends_with(',') ? Guess{written.substr(0, written.size() - 1)} : std::nullopt;
     case Fault::Kind::unexpected_text:
@@ -128,7 +130,8 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
 
 Guess mended_once(const Fault& fault, std::string_view text) {
   if (const auto slip = find_slip(text)) return replaced(text, slip->span, slip->replacement);
-  if (const auto replacement = replacement_for(fault, text)) return replaced(text, fault.span, *replacement);
+  if (const auto replacement = replacement_for(fault, text))
+    return replaced(text, fault.span, *replacement);
   return std::nullopt;
 }
 
@@ -141,11 +144,13 @@ std::optional<Slip> find_slip(std::string_view text) {
     }
   }
   const std::string_view trimmed = trim(text);
-  if (constexpr std::string_view rate = "rate("; trimmed.starts_with(rate) && trimmed.ends_with(')')) {
+  if (constexpr std::string_view rate = "rate(";
+      trimmed.starts_with(rate) && trimmed.ends_with(')')) {
     std::string length{trimmed.substr(rate.size(), trimmed.size() - rate.size() - 1)};
     std::erase(length, ' ');
     return Slip{
-        "AWS counts a rate from when it was created, so it has no fixed times; @every counts from 1970",
+        "AWS counts a rate from when it was created, so it has no fixed times; @every counts from "
+        "1970",
         span_of(trimmed, text), "@every " + length};
   }
   if (unquote(trimmed) != trimmed) {

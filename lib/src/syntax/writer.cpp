@@ -29,13 +29,16 @@ Members members_of(const std::vector<int>& values) {
   return members;
 }
 
-Members members_of(ValueSet values) { return members_of(std::vector<int>(values.begin(), values.end())); }
+Members members_of(ValueSet values) {
+  return members_of(std::vector<int>(values.begin(), values.end()));
+}
 
 /// The n for which `*/n` gives exactly `values`, if there are two or more.
 std::optional<int> star_step(ValueSet values, ValueSet all) {
   if (values.size() < 2) return std::nullopt;
   const int step = *++values.begin() - values.first();
-  return values == ValueSet::range(all.first(), all.last(), step) ? std::optional{step} : std::nullopt;
+  return values == ValueSet::range(all.first(), all.last(), step) ? std::optional{step}
+                                                                  : std::nullopt;
 }
 
 std::string starred(int step) { return step == 1 ? "*" : fmt::format("*/{}", step); }
@@ -51,15 +54,18 @@ std::string write_values(ValueSet values, ValueSet all, Star star) {
 template <typename Name>
 std::string write_weekdays(const DaysOfWeek& weekdays, Name name) {
   Members members;
-  for (const Progression run : progressions(std::vector<int>(weekdays.every.begin(), weekdays.every.end()))) {
+  for (const Progression run :
+       progressions(std::vector<int>(weekdays.every.begin(), weekdays.every.end()))) {
     if (run.step == 1 && run.first != run.last) {
       members.push_back(fmt::format("{}-{}", name(run.first), name(run.last)));
     } else {
-      for (const int day : ValueSet::range(run.first, run.last, run.step)) members.push_back(name(day));
+      for (const int day : ValueSet::range(run.first, run.last, run.step))
+        members.push_back(name(day));
     }
   }
   for (std::size_t week = 0; week < weekdays.nth.size(); ++week) {
-    for (const int day : weekdays.nth[week]) members.push_back(fmt::format("{}#{}", name(day), week + 1));
+    for (const int day : weekdays.nth[week])
+      members.push_back(fmt::format("{}#{}", name(day), week + 1));
   }
   for (const int day : weekdays.last) members.push_back(name(day) + "L");
   return joined(members);
@@ -95,8 +101,10 @@ struct DayFields {
 std::optional<DayFields> asking_for_both(const DayFields& text, const Fields& fields,
                                          const DialectRules& rules) {
   if (rules.both_days != BothDays::if_one_begins_with_star) return std::nullopt;
-  const auto date_step = fields.days.is_plain() ? star_step(fields.days.numbered, all_days) : std::nullopt;
-  if (date_step && fields.days.numbered.size() > 2) return DayFields{starred(*date_step), text.weekday};
+  const auto date_step =
+      fields.days.is_plain() ? star_step(fields.days.numbered, all_days) : std::nullopt;
+  if (date_step && fields.days.numbered.size() > 2)
+    return DayFields{starred(*date_step), text.weekday};
   if (rules.has(Feature::both_days_plus)) return DayFields{text.date, "+" + text.weekday};
   // A leading star whose step passes the end of the field adds only the field's first value.
   if (fields.days.numbered.contains(1)) return DayFields{"*/32," + text.date, text.weekday};
@@ -152,7 +160,8 @@ std::vector<Progression> progressions(const std::vector<int>& values) {
 bool keeps_gap(const Fields& fields, std::chrono::minutes gap) {
   if (gap.count() == 0) return true;
   const ValueSet hours = fields.hours;
-  const bool hours_touch = (hours.bits() & hours.bits() >> 1) != 0 || hours.contains(ValueSet{0, 23});
+  const bool hours_touch =
+      (hours.bits() & hours.bits() >> 1) != 0 || hours.contains(ValueSet{0, 23});
   int previous = hours_touch ? fields.minutes.last() - 60 : -60;
   for (const int minute : fields.minutes) {
     if (minute - std::exchange(previous, minute) < gap.count()) return false;
@@ -185,16 +194,20 @@ Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& 
   }
   if (!keeps_gap(fields, rules.shortest_gap)) return {.lacking = "runs that close together"};
   const auto days = write_days(fields, rules);
-  if (!days && fields.day_rule == DayRule::both) return {.lacking = describe(Feature::both_days_plus)};
+  if (!days && fields.day_rule == DayRule::both)
+    return {.lacking = describe(Feature::both_days_plus)};
   if (!days) return {.lacking = "way to ask for either a date or a weekday"};
 
   bool with_seconds = fields.seconds != ValueSet{0};
   bool with_year = !years.empty();
-  if (!rules.has(Feature::six_with_year)) with_seconds |= with_year || !rules.has(Feature::five_fields);
-  if (!rules.has(Feature::six_with_seconds)) with_year |= with_seconds || !rules.has(Feature::five_fields);
+  if (!rules.has(Feature::six_with_year))
+    with_seconds |= with_year || !rules.has(Feature::five_fields);
+  if (!rules.has(Feature::six_with_seconds))
+    with_year |= with_seconds || !rules.has(Feature::five_fields);
 
-  std::string text = fmt::format("{} {} {} {}", write_clock(fields, fixed_time), days->date,
-                                 write_values(fields.months, all_months, Star::if_even), days->weekday);
+  std::string text =
+      fmt::format("{} {} {} {}", write_clock(fields, fixed_time), days->date,
+                  write_values(fields.months, all_months, Star::if_even), days->weekday);
   if (with_seconds)
     text = fmt::format("{} {}", write_values(fields.seconds, all_seconds, Star::if_even), text);
   if (with_year) text = fmt::format("{} {}", text, years.empty() ? "*" : joined(members_of(years)));
@@ -209,8 +222,8 @@ std::string to_expression(const Schedule& schedule) {
     case Schedule::Kind::interval: return prefix + "@every " + format_duration(schedule.interval());
     case Schedule::Kind::fields: break;
   }
-  const Written written =
-      write_fields(schedule.fields().simplified(), schedule.is_fixed_time(), rules_of(Dialect::cron));
+  const Written written = write_fields(schedule.fields().simplified(), schedule.is_fixed_time(),
+                                       rules_of(Dialect::cron));
   if (!written.text) throw std::domain_error{fmt::format("cron has no {}", written.lacking)};
   return prefix + *written.text;
 }

@@ -37,7 +37,8 @@ struct Progression {
   int step;
 };
 
-/// Covers rising values with one progression of four or more, or else with runs of three and single values.
+/// Covers rising values with one progression of four or more, or else with runs of three and single
+/// values.
 std::vector<Progression> progressions(const std::vector<int>& values);
 
 }  // namespace cronx

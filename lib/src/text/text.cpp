@@ -13,7 +13,8 @@ namespace {
 
 bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
-/// The length of the character that `text` begins with, or 0 if it is malformed or controls a terminal.
+/// The length of the character that `text` begins with, or 0 if it is malformed or controls a
+/// terminal.
 std::size_t printable_length(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   if (lead < 0x80) return lead >= ' ' && lead != 0x7F ? 1 : 0;
@@ -25,9 +26,11 @@ std::size_t printable_length(std::string_view text) {
     if (!is_continuation(c)) return 0;
     code = code << 6 | (static_cast<unsigned char>(c) & 0x3FU);
   }
-  constexpr std::array<char32_t, 3> least{0xA0, 0x800, 0x10000};  // Below these: C1 controls, overlong forms.
+  constexpr std::array<char32_t, 3> least{0xA0, 0x800,
+                                          0x10000};  // Below these: C1 controls, overlong forms.
   const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
-  const bool reorders_text = (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  const bool reorders_text =
+      (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
   return code < least[length - 2] || code > 0x10FFFF || surrogate || reorders_text ? 0 : length;
 }
 
@@ -49,7 +52,8 @@ std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t li
         return to_lower(a[i - x]) == to_lower(b[j - y]);
       };
       row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(1, 1) ? 0 : 1)});
-      if (i > 1 && j > 1 && same(1, 2) && same(2, 1)) row[j] = std::min(row[j], two_above[j - 2] + 1);
+      if (i > 1 && j > 1 && same(1, 2) && same(2, 1))
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
     }
     if (*std::min_element(row.begin(), row.begin() + b.size() + 1) >= limit) return limit;
   }
@@ -70,14 +74,16 @@ std::string printable(std::string_view text) {
     }
     result += text.substr(0, safe);
     if (safe == text.size()) break;
-    result += text[safe] == '\t' ? " " : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[safe]));
+    result +=
+        text[safe] == '\t' ? " " : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[safe]));
     text.remove_prefix(safe + 1);
   }
   return result;
 }
 
 std::size_t character_count(std::string_view text) {
-  return text.size() - static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_continuation));
+  return text.size() -
+         static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_continuation));
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -94,12 +100,14 @@ std::string counted(std::int64_t count, std::string_view noun) {
   return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
 }
 
-std::optional<std::string_view> closest(std::string_view word, std::span<const std::string_view> candidates) {
+std::optional<std::string_view> closest(std::string_view word,
+                                        std::span<const std::string_view> candidates) {
   std::optional<std::string_view> best;
   std::size_t too_far = word.size() < 3 ? 1 : word.size() < 6 ? 2 : 3;
   for (const std::string_view candidate : candidates) {
     const std::size_t longer = std::max(word.size(), candidate.size());
-    if (longer > longest_compared || longer - std::min(word.size(), candidate.size()) >= too_far) continue;
+    if (longer > longest_compared || longer - std::min(word.size(), candidate.size()) >= too_far)
+      continue;
     if (const std::size_t distance = edit_distance(word, candidate, too_far); distance < too_far) {
       best = candidate;
       too_far = distance;

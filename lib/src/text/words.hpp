@@ -58,11 +58,14 @@ constexpr std::string_view trim_end(std::string_view text) {
   return text;
 }
 
-constexpr std::string_view trim(std::string_view text) { return trim_end(text.substr(skip_blanks(text, 0))); }
+constexpr std::string_view trim(std::string_view text) {
+  return trim_end(text.substr(skip_blanks(text, 0)));
+}
 
 /// Drops one pair of matching quotes.
 constexpr std::string_view unquote(std::string_view text) {
-  const bool quoted = text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
+  const bool quoted =
+      text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
   return quoted ? text.substr(1, text.size() - 2) : text;
 }
 

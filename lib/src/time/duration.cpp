@@ -38,8 +38,9 @@ const Unit& unit_named(std::string_view name, std::string_view text) {
       fix = replaced(text, span, unit.symbol);
     }
   }
-  throw ParseError{fmt::format("{} is not a duration; the units are d, h, m, s and ms", in_quotes(text)),
-                   text, span, fix};
+  throw ParseError{
+      fmt::format("{} is not a duration; the units are d, h, m, s and ms", in_quotes(text)), text,
+      span, fix};
 }
 
 /// The digits after a decimal point, as a part of `unit`.
@@ -64,15 +65,17 @@ milliseconds parse_duration(std::string_view text) {
     const bool first = scanner.position() == 0;
     const auto count = scanner.take_number();
     if (!count) {
-      throw ParseError{fmt::format("{} is not a duration; write 500ms, 90s, 1h30m or 2d", in_quotes(text)),
-                       text, between(scanner.position(), text.size())};
+      throw ParseError{
+          fmt::format("{} is not a duration; write 500ms, 90s, 1h30m or 2d", in_quotes(text)), text,
+          between(scanner.position(), text.size())};
     }
     const std::string_view decimals = scanner.take('.') ? scanner.take_while(is_digit) : "";
     const milliseconds unit = first && scanner.done()
                                   ? std::chrono::seconds{1}
                                   : unit_named(scanner.take_while(is_letter), text).length;
     total += std::min(*count, longest / unit + 1) * unit + fraction_of(unit, decimals, text);
-    if (total > longest) throw ParseError{"a duration may be at most 100 years", text, {0, text.size()}};
+    if (total > longest)
+      throw ParseError{"a duration may be at most 100 years", text, {0, text.size()}};
   } while (!scanner.done());
   return total;
 }

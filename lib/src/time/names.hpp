@@ -11,7 +11,7 @@ inline constexpr std::array<std::string_view, 12> month_names{
     "July",    "August",   "September", "October", "November", "December"};
 
 /// Sunday is 0.
-inline constexpr std::array<std::string_view, 7> weekday_names{"Sunday",   "Monday", "Tuesday", "Wednesday",
-                                                               "Thursday", "Friday", "Saturday"};
+inline constexpr std::array<std::string_view, 7> weekday_names{
+    "Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"};
 
 }  // namespace cronx

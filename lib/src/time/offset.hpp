@@ -17,7 +17,9 @@ constexpr std::optional<std::chrono::seconds> take_utc_offset(Scanner& scanner) 
   if (!number || digits == 3 || digits > 4) return std::nullopt;
 
   const int hours = digits == 4 ? *number / 100 : *number;
-  const auto minutes = digits == 4 ? *number % 100 : scanner.take(':') ? scanner.take_number(0, 59) : 0;
+  const auto minutes = digits == 4         ? *number % 100
+                       : scanner.take(':') ? scanner.take_number(0, 59)
+                                           : 0;
   const auto seconds = scanner.take(':') ? scanner.take_number(0, 59) : 0;
   if (hours > 23 || !minutes || *minutes > 59 || !seconds) return std::nullopt;
   const std::chrono::seconds offset{hours * 3600 + *minutes * 60 + *seconds};

@@ -47,9 +47,9 @@ private:
     if (!value) refuse();
     if (*value >= least && *value <= most) return *value;
     const Span span = between(begin, scanner_.position());
-    throw ParseError{
-        fmt::format("{} {} is out of range; use {}-{}", name, in_quotes(span.in(text_)), least, most), text_,
-        span};
+    throw ParseError{fmt::format("{} {} is out of range; use {}-{}", name,
+                                 in_quotes(span.in(text_)), least, most),
+                     text_, span};
   }
 
   void expect(char c) {
@@ -64,8 +64,9 @@ private:
     Scanner ahead = scanner_;
     const std::size_t digits = ahead.take_while(is_digit).size();
     if (digits > 0 && digits <= 2 && (ahead.take('/') || ahead.take('.') || ahead.take('-'))) {
-      throw ParseError{fmt::format("{} is ambiguous; write the date as YYYY-MM-DD", in_quotes(text_)), text_,
-                       word_from(text_, 0)};
+      throw ParseError{
+          fmt::format("{} is ambiguous; write the date as YYYY-MM-DD", in_quotes(text_)), text_,
+          word_from(text_, 0)};
     }
     if (!ahead.take('-')) refuse();
     // The first hours of 1970 fall in 1969 west of Greenwich.
@@ -111,7 +112,8 @@ private:
 
 }  // namespace
 
-sys_seconds parse_time(std::string_view text, const Zone& zone, sys_seconds now, BareDate bare_date) {
+sys_seconds parse_time(std::string_view text, const Zone& zone, sys_seconds now,
+                       BareDate bare_date) {
   text = trim(text);
   return equal_ignoring_case(text, "now") ? now : TimestampReader{text}.read(zone, bare_date);
 }

@@ -81,7 +81,8 @@ std::optional<ZoneHistory> database_zone(std::string_view name) {
     data.transitions.push_back({info.begin, {info.offset, info.abbrev}});
     time = info.end;
   }
-  // date drops a last transition that changes nothing, though that is what says when the rule begins.
+  // date drops a last transition that changes nothing, though that is what says when the rule
+  // begins.
   if (ending->transitions.back().at > data.transitions.back().at)
     data.transitions.push_back(ending->transitions.back());
   return ZoneHistory{zone->name(), data};
@@ -99,7 +100,8 @@ ParseError unknown_zone(std::string_view name) {
   const std::string start = uppered(name.substr(0, 4));
   if (start == "UTC+" || start == "UTC-" || start == "GMT+" || start == "GMT-") {
     return error(
-        "programs disagree on the sign of that form, so write an offset, such as +05:30 for east of "
+        "programs disagree on the sign of that form, so write an offset, such as +05:30 for east "
+        "of "
         "Greenwich");
   }
   if (installed_zones().empty()) return error("no zone database is installed (the tzdata package)");

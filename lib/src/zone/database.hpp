@@ -1,6 +1,7 @@
 #pragma once
 
-// The IANA database, through date. Its first use scans the installed zones, which takes milliseconds.
+// The IANA database, through date. Its first use scans the installed zones, which takes
+// milliseconds.
 
 #include <optional>
 #include <string_view>

@@ -12,8 +12,9 @@ using Change = PosixRule::Change;
 
 std::optional<std::string_view> take_abbreviation(Scanner& scanner) {
   const bool bracketed = scanner.take('<');
-  const std::string_view name = scanner.take_while(
-      [bracketed](char c) { return is_letter(c) || (bracketed && (is_digit(c) || c == '+' || c == '-')); });
+  const std::string_view name = scanner.take_while([bracketed](char c) {
+    return is_letter(c) || (bracketed && (is_digit(c) || c == '+' || c == '-'));
+  });
   if (name.size() < 3 || name.size() > 15 || (bracketed && !scanner.take('>'))) return std::nullopt;
   return name;
 }
@@ -69,7 +70,8 @@ std::chrono::sys_days day_of(const Change& change, std::chrono::year year) {
   using std::chrono::sys_days;
   if (change.form == Change::Form::day_from_zero) return sys_days{year / 1 / 1} + days{change.day};
   if (change.form == Change::Form::day_without_leap) {
-    return sys_days{year / 1 / 1} + days{year.is_leap() && change.day >= 60 ? change.day : change.day - 1};
+    return sys_days{year / 1 / 1} +
+           days{year.is_leap() && change.day >= 60 ? change.day : change.day - 1};
   }
   const std::chrono::weekday weekday{static_cast<unsigned>(change.day)};
   if (change.week == 5) return sys_days{year / change.month / weekday[std::chrono::last]};
@@ -97,13 +99,14 @@ std::optional<PosixRule> PosixRule::parse(std::string_view text) {
   return rule;
 }
 
-std::vector<Transition> PosixRule::transitions(std::chrono::year first, std::chrono::year last) const {
+std::vector<Transition> PosixRule::transitions(std::chrono::year first,
+                                               std::chrono::year last) const {
   std::vector<Transition> result;
-  // After any at the same instant, because daylight saving all year is written as an end that meets the
-  // next start.
+  // After any at the same instant, because daylight saving all year is written as an end that meets
+  // the next start.
   const auto add = [&result](std::chrono::sys_seconds at, const ClockSetting& setting) {
-    const auto earlier =
-        std::find_if(result.rbegin(), result.rend(), [at](const auto& other) { return other.at <= at; });
+    const auto earlier = std::find_if(result.rbegin(), result.rend(),
+                                      [at](const auto& other) { return other.at <= at; });
     result.insert(earlier.base(), {at, setting});
   };
   for (auto year = first; daylight && year <= last; ++year) {

@@ -8,8 +8,9 @@
 
 namespace cronx {
 
-/// A rule such as `EST5EDT,M3.2.0,M11.1.0`, from `TZ` or a zone file's last line (RFC 8536, section 3.3).
-/// date ignores that line, and its own reader refuses the rules of Nuuk, Jerusalem and Gaza.
+/// A rule such as `EST5EDT,M3.2.0,M11.1.0`, from `TZ` or a zone file's last line (RFC 8536,
+/// section 3.3). date ignores that line, and its own reader refuses the rules of Nuuk, Jerusalem
+/// and Gaza.
 struct PosixRule {
   /// The day and wall-clock time of a yearly change.
   struct Change {
@@ -24,7 +25,8 @@ struct PosixRule {
 
   ClockSetting standard;
   std::optional<ClockSetting> daylight;
-  Change start{.month = 3, .week = 2};  // As in the C library, a rule with no dates has those of the US.
+  Change start{.month = 3,
+               .week = 2};  // As in the C library, a rule with no dates has those of the US.
   Change end{.month = 11, .week = 1};
 
   static std::optional<PosixRule> parse(std::string_view text);

@@ -24,8 +24,8 @@ using std::chrono::sys_seconds;
 constexpr const char* system_zone_file = "/etc/localtime";
 constexpr const char* system_zone_directory = "/usr/share/zoneinfo";
 
-/// Loads each zone once, and is null if `load` gives nothing. Histories are never freed, so a Zone is one
-/// pointer and outlives everything.
+/// Loads each zone once, and is null if `load` gives nothing. Histories are never freed, so a Zone
+/// is one pointer and outlives everything.
 template <typename Load>
 const ZoneHistory* remembered(const std::string& key, Load load) {
   static std::mutex mutex;
@@ -51,8 +51,9 @@ std::optional<ZoneHistory> fixed_offset(std::string_view text) {
   const auto offset = take_utc_offset(scanner);
   if (!offset || !scanner.done() || offset->count() % 60 != 0) return std::nullopt;
   const auto minutes = std::abs(offset->count()) / 60;
-  return unchanging(fmt::format("{}{:02}:{:02}", *offset < seconds{} ? '-' : '+', minutes / 60, minutes % 60),
-                    *offset);
+  return unchanging(
+      fmt::format("{}{:02}:{:02}", *offset < seconds{} ? '-' : '+', minutes / 60, minutes % 60),
+      *offset);
 }
 
 /// The IANA name if the file is, or links to, one of a database's.
@@ -73,10 +74,12 @@ ZoneHistory system_zone(const std::string& setting, std::string_view directory) 
   const std::string path = is_path ? setting : fmt::format("{}/{}", directory, setting);
   if (const auto file = read_zone_file(path)) {
     const auto data = decode_zone_file(*file);
-    if (!data) throw ParseError{fmt::format("the system's time zone, {}, is not a zone file", path)};
+    if (!data)
+      throw ParseError{fmt::format("the system's time zone, {}, is not a zone file", path)};
     return {is_path ? name_of_file(path) : setting, *data};
   }
-  if (const auto rule = PosixRule::parse(setting)) return {setting, {{{distant_past, rule->standard}}, rule}};
+  if (const auto rule = PosixRule::parse(setting))
+    return {setting, {{{distant_past, rule->standard}}, rule}};
   if (path == system_zone_file) return unchanging("UTC", {});
   if (is_path) throw ParseError{fmt::format("TZ: cannot read the zone file {}", path)};
   if (auto named = database_zone(setting)) return std::move(*named);
@@ -87,16 +90,17 @@ ZoneHistory system_zone(const std::string& setting, std::string_view directory) 
 
 std::optional<Zone> Zone::try_named(std::string_view name) {
   if (is_utc(name)) return utc();
-  const ZoneHistory* const history =
-      remembered(lowered(name), [=] { return is_offset(name) ? fixed_offset(name) : database_zone(name); });
+  const ZoneHistory* const history = remembered(
+      lowered(name), [=] { return is_offset(name) ? fixed_offset(name) : database_zone(name); });
   return history != nullptr ? std::optional{Zone{*history}} : std::nullopt;
 }
 
 Zone Zone::named(std::string_view name) {
   if (const auto zone = try_named(name)) return *zone;
   if (!is_offset(name)) throw unknown_zone(name);
-  throw ParseError{
-      fmt::format("{} is not an offset; write +05:30 or -08:00", in_quotes(name)), name, {0, name.size()}};
+  throw ParseError{fmt::format("{} is not an offset; write +05:30 or -08:00", in_quotes(name)),
+                   name,
+                   {0, name.size()}};
 }
 
 Zone Zone::local() {
@@ -106,10 +110,11 @@ Zone Zone::local() {
   if (setting.empty() || is_utc(setting)) return utc();
 
   const char* tzdir = std::getenv("TZDIR");
-  const std::string_view directory = tzdir != nullptr && *tzdir != '\0' ? tzdir : system_zone_directory;
+  const std::string_view directory =
+      tzdir != nullptr && *tzdir != '\0' ? tzdir : system_zone_directory;
   // Upper case keeps these keys apart from those of named zones.
-  return Zone{
-      *remembered(("TZ=" + setting).append(directory), [&] { return system_zone(setting, directory); })};
+  return Zone{*remembered(("TZ=" + setting).append(directory),
+                          [&] { return system_zone(setting, directory); })};
 }
 
 std::string Zone::name() const { return history_ != nullptr ? history_->name() : "UTC"; }
@@ -130,7 +135,8 @@ std::chrono::local_seconds Zone::to_local(sys_seconds time) const {
 sys_seconds Zone::to_instant(std::chrono::local_seconds time) const {
   const sys_seconds as_utc{time.time_since_epoch()};
   ZonePeriod period = period_at(as_utc - widest_offset);
-  while (as_utc - period.offset >= period.end && period.end != distant_future) period = period_at(period.end);
+  while (as_utc - period.offset >= period.end && period.end != distant_future)
+    period = period_at(period.end);
   return std::max(as_utc - period.offset, period.begin);
 }
 

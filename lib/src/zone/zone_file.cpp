@@ -28,7 +28,9 @@ struct Block {
 
 std::optional<Block> block_at(std::string_view file, std::size_t time_size) {
   if (file.size() < header_size || !file.starts_with("TZif")) return std::nullopt;
-  const auto count = [file](std::size_t index) { return big_endian(file.substr(20 + 4 * index, 4)); };
+  const auto count = [file](std::size_t index) {
+    return big_endian(file.substr(20 + 4 * index, 4));
+  };
   std::string_view rest = file.substr(header_size);
   bool whole = true;
   const auto take = [&](std::size_t size) {
@@ -37,8 +39,10 @@ std::optional<Block> block_at(std::string_view file, std::size_t time_size) {
     rest.remove_prefix(table.size());
     return table;
   };
-  Block block{take(count(3) * time_size), take(count(3)), take(count(4) * type_size), take(count(5)), {}};
-  take(count(2) * (time_size + 4) + count(1) + count(0));  // Leap seconds, and flags that only zic needs.
+  Block block{
+      take(count(3) * time_size), take(count(3)), take(count(4) * type_size), take(count(5)), {}};
+  take(count(2) * (time_size + 4) + count(1) +
+       count(0));  // Leap seconds, and flags that only zic needs.
   block.rest = rest;
   return whole ? std::optional{block} : std::nullopt;
 }
@@ -48,7 +52,8 @@ std::optional<ClockSetting> setting_in(const Block& block, std::size_t type) {
   const std::string_view record = block.types.substr(type * type_size, type_size);
   const std::chrono::seconds offset{static_cast<std::int32_t>(big_endian(record.substr(0, 4)))};
   const std::size_t name_at = big_endian(record.substr(5));
-  if (std::chrono::abs(offset) > widest_offset || name_at >= block.abbreviations.size()) return std::nullopt;
+  if (std::chrono::abs(offset) > widest_offset || name_at >= block.abbreviations.size())
+    return std::nullopt;
   const std::string_view name = block.abbreviations.substr(name_at, 15);
   return ClockSetting{offset, std::string{name.substr(0, name.find('\0'))}};
 }
@@ -57,12 +62,14 @@ std::optional<ClockSetting> setting_in(const Block& block, std::size_t type) {
 
 std::optional<std::string> read_zone_file(const std::string& path) {
   constexpr off_t largest = 1 << 20;
-  struct stat status {};
+  struct stat status{};
   if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > largest)
     return std::nullopt;
-  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream{std::fopen(path.c_str(), "re"), std::fclose};
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream{std::fopen(path.c_str(), "re"),
+                                                               std::fclose};
   std::string file(static_cast<std::size_t>(status.st_size), '\0');
-  if (!stream || std::fread(file.data(), 1, file.size(), stream.get()) != file.size()) return std::nullopt;
+  if (!stream || std::fread(file.data(), 1, file.size(), stream.get()) != file.size())
+    return std::nullopt;
   return file;
 }
 
@@ -73,9 +80,11 @@ std::optional<ZoneData> decode_zone_file(std::string_view file) {
   if (!initial || block->rest.size() < 2 || !block->rest.ends_with('\n')) return std::nullopt;
 
   // All that is left is the rule, between two newlines.
-  ZoneData data{{{distant_past, *initial}}, PosixRule::parse(block->rest.substr(1, block->rest.size() - 2))};
+  ZoneData data{{{distant_past, *initial}},
+                PosixRule::parse(block->rest.substr(1, block->rest.size() - 2))};
   for (std::size_t i = 0; i < block->type_indexes.size(); ++i) {
-    const std::chrono::seconds at{static_cast<std::int64_t>(big_endian(block->times.substr(i * 8, 8)))};
+    const std::chrono::seconds at{
+        static_cast<std::int64_t>(big_endian(block->times.substr(i * 8, 8)))};
     const auto setting = setting_in(*block, big_endian(block->type_indexes.substr(i, 1)));
     if (!setting) return std::nullopt;
     data.transitions.push_back({std::chrono::sys_seconds{at}, *setting});

@@ -16,7 +16,8 @@ ZoneHistory::ZoneHistory(std::string name, const ZoneData& data) : name_(std::mo
     const auto year = std::chrono::year_month_day{day}.year();
     // One whole cycle, with margins, since a change can stray into a neighbouring year.
     const std::chrono::sys_seconds table_end = std::chrono::sys_days{(year + years{405}) / 1 / 1};
-    for (const Transition& transition : data.rule->transitions(year - years{2}, year + years{406})) {
+    for (const Transition& transition :
+         data.rule->transitions(year - years{2}, year + years{406})) {
       if (transition.at > rule_begins && transition.at < table_end) add(transition);
     }
     const std::chrono::sys_seconds cycle_end = std::chrono::sys_days{(year + years{403}) / 1 / 1};
@@ -25,7 +26,8 @@ ZoneHistory::ZoneHistory(std::string name, const ZoneData& data) : name_(std::mo
 
   for (std::size_t i = 1; i < periods_.size(); ++i) {
     periods_[i - 1].end = periods_[i].begin;
-    periods_[i - 1].jump_at_end = periods_[i].jump_at_begin = periods_[i].offset - periods_[i - 1].offset;
+    periods_[i - 1].jump_at_end = periods_[i].jump_at_begin =
+        periods_[i].offset - periods_[i - 1].offset;
   }
 
   first_in_bucket_.push_back(0);
@@ -44,8 +46,11 @@ void ZoneHistory::add(const Transition& transition) {
     abbreviations_.pop_back();
   }
   const auto& [offset, abbreviation] = transition.setting;
-  if (!periods_.empty() && periods_.back().offset == offset && abbreviations_.back() == abbreviation) return;
-  periods_.push_back({periods_.empty() ? distant_past : transition.at, distant_future, offset, {}, {}});
+  if (!periods_.empty() && periods_.back().offset == offset &&
+      abbreviations_.back() == abbreviation)
+    return;
+  periods_.push_back(
+      {periods_.empty() ? distant_past : transition.at, distant_future, offset, {}, {}});
   abbreviations_.push_back(abbreviation);
 }
 

@@ -50,7 +50,8 @@ private:
   }
 
   std::size_t position_of(std::chrono::sys_seconds time) const {
-    const auto slot = static_cast<std::size_t>(std::max<std::int64_t>(time.time_since_epoch() / bucket, 0));
+    const auto slot =
+        static_cast<std::size_t>(std::max<std::int64_t>(time.time_since_epoch() / bucket, 0));
     std::size_t position = first_in_bucket_[std::min(slot, first_in_bucket_.size() - 1)];
     while (time >= periods_[position].end && position + 1 < periods_.size()) ++position;
     return position;
@@ -60,7 +61,8 @@ private:
   std::vector<ZonePeriod> periods_;
   std::vector<std::string> abbreviations_;  // One for each period.
   std::vector<std::uint32_t> first_in_bucket_;
-  std::chrono::sys_seconds cycle_end_ = std::chrono::sys_seconds::max();  // Later times fold back before it.
+  std::chrono::sys_seconds cycle_end_ =
+      std::chrono::sys_seconds::max();  // Later times fold back before it.
 };
 
 }  // namespace cronx

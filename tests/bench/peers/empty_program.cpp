@@ -1,4 +1,5 @@
-// The floor for a whole process: CLI11 with nothing to do, and with WITH_ZONE, date's database as well.
+// The floor for a whole process: CLI11 with nothing to do, and with WITH_ZONE, date's database as
+// well.
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>

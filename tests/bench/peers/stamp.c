@@ -1,4 +1,5 @@
-// The job that every runner is given: it prints how far into the second it has got, in microseconds.
+// The job that every runner is given: it prints how far into the second it has got, in
+// microseconds.
 
 #include <stdio.h>
 #include <time.h>
