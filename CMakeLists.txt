@@ -1,5 +1,8 @@
-cmake_minimum_required(VERSION 3.22)
-project(cronx VERSION 0.1.0 DESCRIPTION "Explain, preview, check and run cron schedules" LANGUAGES CXX)
+cmake_minimum_required(VERSION 4.4)
+project(cronx VERSION 0.1.0 LANGUAGES CXX
+  DESCRIPTION "Explain, preview, check and run cron schedules")
+
+include(lib/package/cronx-toolchain.cmake)
 
 option(CRONX_BUILD_CLI "Build the cronx program" ${PROJECT_IS_TOP_LEVEL})
 option(CRONX_BUILD_TESTS "Build the tests" OFF)
@@ -7,24 +10,22 @@ option(CRONX_BUILD_BENCH "Build the benchmark programs" OFF)
 option(CRONX_BUILD_FUZZ "Build the fuzzers, which need clang" OFF)
 option(CRONX_INSTALL "Add the rules to install and package" ${PROJECT_IS_TOP_LEVEL})
 option(CRONX_WARNINGS_AS_ERRORS "Fail the build on a compiler warning" OFF)
+option(CRONX_UNITY "Compile each folder as one unit, with precompiled headers" ON)
 set(CRONX_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
-set(CRONX_PRECOMPILE "" CACHE STRING "Targets that get precompiled headers, such as cronx;unit_tests")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 
-set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)  # There are none, and the scan would read every file twice.
 if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
   add_compile_options(-Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion)
 endif()
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION MATCHES "^12")
-  # GCC bug 105329: it warns about sound uses of std::string.
-  add_compile_options(-Wno-restrict)
-endif()
-# A runner is resident for months, and most of its memory is code. So only the library's inner loops are
+# A runner is resident for months, and most of its memory is code. So only the core library is
 # optimised for speed, and the linker drops what is unused.
 add_compile_options($<$<CONFIG:Release>:-Os> -ffunction-sections -fdata-sections)
 if(CRONX_WARNINGS_AS_ERRORS)
@@ -35,7 +36,6 @@ if(CRONX_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=${CRONX_SANITIZE})
 endif()
-
 if(CRONX_BUILD_FUZZ)
   add_compile_options(-fsanitize=fuzzer-no-link)
 endif()
@@ -56,6 +56,25 @@ find_package(Threads REQUIRED)
 # Each shared library adds about 5% to the program's start-up. Other builds prefer to compile quickly.
 set(fmt_target $<IF:$<CONFIG:Release>,fmt::fmt-header-only,fmt::fmt>)
 
+# Adds source files to a target. The files of one call are compiled as one unit, because the standard
+# templates that they share take longer to compile than they do. So their private names must differ.
+function(cronx_sources target)
+  target_sources(${target} PRIVATE ${ARGN})
+  list(GET ARGN 0 first)
+  cmake_path(GET CMAKE_CURRENT_SOURCE_DIR FILENAME folder)
+  string(MAKE_C_IDENTIFIER "${folder}_${first}" group)
+  set_source_files_properties(${ARGN} TARGET_DIRECTORY ${target} PROPERTIES UNITY_GROUP ${group})
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ${CRONX_UNITY} UNITY_BUILD_MODE GROUP)
+endfunction()
+
+# Precompiles the headers that nearly every file includes, and any further ones that are given.
+function(cronx_precompile target)
+  if(CRONX_UNITY)
+    target_precompile_headers(${target} PRIVATE <algorithm> <chrono> <expected> <filesystem>
+      <functional> <map> <memory> <optional> <ranges> <span> <string> <vector> <fmt/format.h> ${ARGN})
+  endif()
+endfunction()
+
 add_subdirectory(lib)
 if(CRONX_BUILD_CLI)
   add_subdirectory(cli)
@@ -74,13 +93,3 @@ if(CRONX_BUILD_FUZZ)
   enable_testing()
   add_subdirectory(tests/fuzz)
 endif()
-
-# This saves about a second a file. But it hides a missing #include, confuses clang's tools, and makes an
-# optimising GCC 12 warn falsely about std::string.
-foreach(target IN LISTS CRONX_PRECOMPILE)
-  target_precompile_headers(${target} PRIVATE
-    <algorithm> <chrono> <functional> <map> <memory> <optional> <span> <string> <vector> <fmt/format.h>)
-  if(target MATCHES "_tests$")
-    target_precompile_headers(${target} PRIVATE <filesystem> <random> <set> <doctest/doctest.h>)
-  endif()
-endforeach()

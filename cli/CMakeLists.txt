@@ -9,7 +9,7 @@ add_library(cronx_cli STATIC ${sources})
 target_include_directories(cronx_cli PUBLIC .)
 target_compile_definitions(cronx_cli PUBLIC CRONX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cronx_cli
-  PUBLIC cronx::cronx ${fmt_target} Threads::Threads
+  PUBLIC cronx_internal Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json date::date)
 
 # hiredis 0.14 has no CMake package, so it is found by its files. The static library comes first, so that
@@ -45,3 +45,4 @@ add_executable(cronx_program main.cpp)
 set_target_properties(cronx_program PROPERTIES OUTPUT_NAME cronx RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 target_link_libraries(cronx_program PRIVATE cronx_cli)
 target_link_options(cronx_program PRIVATE LINKER:--gc-sections)
+cronx_precompile(cronx_cli)

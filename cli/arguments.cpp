@@ -8,7 +8,7 @@
 #include <CLI/Formatter.hpp>
 #include <algorithm>
 
-#include <cronx/text.hpp>
+#include "core/text/text.hpp"
 
 namespace cronx::cli {
 namespace {

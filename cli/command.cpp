@@ -5,7 +5,8 @@
 
 #include <cronx/dialect.hpp>
 #include <cronx/finding.hpp>
-#include <cronx/text.hpp>
+
+#include "core/text/text.hpp"
 
 namespace cronx::cli {
 

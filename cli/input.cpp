@@ -12,8 +12,7 @@
 #include <filesystem>
 #include <memory>
 
-#include <cronx/text.hpp>
-
+#include "core/text/text.hpp"
 #include "descriptor.hpp"
 #include "options.hpp"
 #include "output/findings.hpp"

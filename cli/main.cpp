@@ -4,9 +4,9 @@
 #include <algorithm>
 
 #include <cronx/english.hpp>
-#include <cronx/text.hpp>
 
 #include "commands/commands.hpp"
+#include "core/text/text.hpp"
 #include "options.hpp"
 #include "output/findings.hpp"
 #include "output/help.hpp"

@@ -21,25 +21,26 @@ target_include_directories(test_base INTERFACE .)
 target_compile_definitions(test_base INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
   CRONX_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CRONX_PROGRAM="$<TARGET_FILE:cronx_program>"
   CRONX_ZONE_DIRECTORY="${CRONX_ZONE_DIRECTORY}")
-target_link_libraries(test_base INTERFACE cronx::cronx doctest::doctest Threads::Threads)
+target_link_libraries(test_base INTERFACE cronx_internal doctest::doctest Threads::Threads)
 
-file(GLOB support_sources CONFIGURE_DEPENDS support/*.cpp)
-add_library(test_support STATIC ${support_sources})
-target_link_libraries(test_support PUBLIC test_base cronx_cli nlohmann_json::nlohmann_json)
-
-# One program a folder, and one CTest test a file, so that files which mostly wait run side by side.
-foreach(folder unit end_to_end)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  add_executable(${folder}_tests ${sources})
-  target_link_libraries(${folder}_tests PRIVATE test_support)
-  add_dependencies(${folder}_tests cronx_program)
-  foreach(source ${sources})
-    get_filename_component(name ${source} NAME_WE)
-    add_test(NAME ${folder}/${name} COMMAND ${folder}_tests --source-file=*/${name}.cpp)
-    set_tests_properties(${folder}/${name} PROPERTIES
+# A program of tests, with one CTest test a file, so that files which mostly wait run side by side.
+function(add_test_program name)
+  add_executable(${name}_tests ${ARGN})
+  target_link_libraries(${name}_tests PRIVATE test_support)
+  set_target_properties(${name}_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  cronx_precompile(${name}_tests <random> <set> <doctest/doctest.h>)
+  add_dependencies(${name}_tests cronx_program)
+  foreach(source IN LISTS ARGN)
+    cmake_path(GET source STEM stem)
+    add_test(NAME ${name}/${stem} COMMAND ${name}_tests --source-file=*/${stem}.cpp)
+    set_tests_properties(${name}/${stem} PROPERTIES
       TIMEOUT 300 ENVIRONMENT_MODIFICATION PATH=path_list_append:${tools})
   endforeach()
-endforeach()
+endfunction()
+
+add_subdirectory(support)
+add_subdirectory(unit)
+add_subdirectory(end_to_end)
 
 # The scheduler's tests alone, so that a ThreadSanitizer build need not compile the command line.
 add_executable(scheduler_tests EXCLUDE_FROM_ALL unit/scheduler_test.cpp support/main.cpp support/process.cpp)

@@ -5,10 +5,10 @@
 #include <cronx/agenda.hpp>
 #include <cronx/calendar.hpp>
 #include <cronx/english.hpp>
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
 #include "commands/commands.hpp"
+#include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
 #include "output/human_time.hpp"

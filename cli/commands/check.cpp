@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include <cronx/check.hpp>
-#include <cronx/text.hpp>
 
 #include "commands/commands.hpp"
+#include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
 #include "output/findings.hpp"

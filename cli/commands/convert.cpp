@@ -3,9 +3,9 @@
 #include <set>
 
 #include <cronx/convert.hpp>
-#include <cronx/text.hpp>
 
 #include "commands/commands.hpp"
+#include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
 #include "output/json.hpp"

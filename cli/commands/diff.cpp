@@ -3,10 +3,10 @@
 #include <cronx/agenda.hpp>
 #include <cronx/difference.hpp>
 #include <cronx/english.hpp>
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
 #include "commands/commands.hpp"
+#include "core/text/text.hpp"
 #include "options.hpp"
 #include "output/human_time.hpp"
 #include "output/json.hpp"

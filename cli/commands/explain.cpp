@@ -6,9 +6,9 @@
 #include <cronx/check.hpp>
 #include <cronx/english.hpp>
 #include <cronx/spelling.hpp>
-#include <cronx/text.hpp>
 
 #include "commands/commands.hpp"
+#include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
 #include "output/findings.hpp"

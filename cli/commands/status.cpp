@@ -4,10 +4,10 @@
 #include <array>
 #include <utility>
 
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
 #include "commands/commands.hpp"
+#include "core/text/text.hpp"
 #include "options.hpp"
 #include "output/human_time.hpp"
 #include "output/json.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include <cronx/text.hpp>
+#include "core/text/text.hpp"
 
 namespace cronx::cli {
 namespace {

@@ -5,9 +5,8 @@
 #include <array>
 #include <ctime>
 
-#include <cronx/text.hpp>
-
 #include "command.hpp"
+#include "core/text/text.hpp"
 
 namespace cronx::cli {
 namespace {

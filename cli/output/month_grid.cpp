@@ -7,8 +7,9 @@
 #include <fmt/format.h>
 
 #include <cronx/english.hpp>
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
+
+#include "core/text/text.hpp"
 
 namespace cronx::cli {
 namespace {

@@ -6,9 +6,9 @@
 #include <cstring>
 
 #include <cronx/english.hpp>
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
+#include "core/text/text.hpp"
 #include "output/human_time.hpp"
 
 namespace cronx::cli {

@@ -7,8 +7,7 @@
 #include <array>
 #include <deque>
 
-#include <cronx/text.hpp>
-
+#include "core/text/text.hpp"
 #include "runner/system.hpp"
 
 namespace cronx::cli {

@@ -9,8 +9,9 @@
 
 #include <cronx/convert.hpp>
 #include <cronx/spelling.hpp>
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
+
+#include "core/text/text.hpp"
 
 namespace cronx::cli {
 namespace {

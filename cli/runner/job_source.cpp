@@ -9,8 +9,7 @@
 #include <filesystem>
 #include <set>
 
-#include <cronx/text.hpp>
-
+#include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
 

@@ -5,8 +5,9 @@
 
 #include <array>
 
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
+
+#include "core/text/text.hpp"
 
 namespace cronx::cli {
 namespace {

@@ -13,8 +13,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include <cronx/text.hpp>
-
+#include "core/text/text.hpp"
 #include "descriptor.hpp"
 #include "runner/system.hpp"
 #include "store/store.hpp"

@@ -5,8 +5,7 @@
 #include <algorithm>
 #include <csignal>
 
-#include <cronx/text.hpp>
-
+#include "core/text/text.hpp"
 #include "runner/events.hpp"
 #include "runner/system.hpp"
 

@@ -6,9 +6,9 @@
 #include <random>
 
 #include <cronx/english.hpp>
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
 
+#include "core/text/text.hpp"
 #include "runner/events.hpp"
 #include "runner/runner.hpp"
 #include "runner/system.hpp"

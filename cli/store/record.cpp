@@ -7,8 +7,9 @@
 #include <limits>
 #include <utility>
 
-#include <cronx/text.hpp>
 #include <cronx/time.hpp>
+
+#include "core/text/text.hpp"
 
 namespace cronx::cli {
 namespace {

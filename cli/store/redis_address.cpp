@@ -6,11 +6,10 @@
 #include <algorithm>
 #include <cctype>
 
+#include "core/text/text.hpp"
 #include "store/backend.hpp"
 #include "store/record.hpp"
 #include "store/store.hpp"
-
-#include <cronx/text.hpp>
 
 namespace cronx::cli {
 namespace {

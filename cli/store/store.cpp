@@ -10,8 +10,7 @@
 #include <map>
 #include <utility>
 
-#include <cronx/text.hpp>
-
+#include "core/text/text.hpp"
 #include "store/backend.hpp"
 #include "store/record.hpp"
 #include "store/rules.hpp"

@@ -1,3 +1,5 @@
+include("${CMAKE_CURRENT_LIST_DIR}/cronx-toolchain.cmake")
+
 include(CMakeFindDependencyMacro)
 find_dependency(fmt)
 find_dependency(date)

@@ -3,9 +3,8 @@
 #include <algorithm>
 #include <ostream>
 
-#include <cronx/text.hpp>
-
 #include "commands/commands.hpp"
+#include "core/text/text.hpp"
 #include "support/process.hpp"
 
 namespace cronx::test {

@@ -1,5 +1,4 @@
 add_executable(cronx_fuzz fuzz.cpp)
-target_include_directories(cronx_fuzz PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(cronx_fuzz PRIVATE cronx_cli)
 target_link_options(cronx_fuzz PRIVATE -fsanitize=fuzzer)
 

@@ -10,8 +10,9 @@
 
 #include <cronx/cronx.hpp>
 
+#include "core/text/text.hpp"
+#include "core/zone/zone_file.hpp"
 #include "store/record.hpp"
-#include "zone/zone_file.hpp"
 
 namespace cronx {
 namespace {

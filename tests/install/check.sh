@@ -28,7 +28,7 @@ test "$("$scratch/found/consumer")" = "$expected"
 PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig):$fmt_DIR/../../pkgconfig
 export PKG_CONFIG_PATH
 # shellcheck disable=SC2046
-"${CXX:?}" -std=c++20 "$here/consumer/consumer.cpp" $(pkg-config --cflags --libs cronx) \
+"${CXX:?}" "$here/consumer/consumer.cpp" $(pkg-config --cflags --libs cronx) \
   -Wl,-rpath,"$fmt_DIR/../.." -o "$scratch/linked"
 test "$("$scratch/linked")" = "$expected"
 

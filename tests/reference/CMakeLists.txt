@@ -1,5 +1,4 @@
 add_executable(cronx_reference reference.cpp)
-target_include_directories(cronx_reference PRIVATE ${PROJECT_SOURCE_DIR}/lib/src)
 target_link_libraries(cronx_reference PRIVATE cronx_cli)
 add_custom_target(update_reference COMMAND cronx_reference ${PROJECT_SOURCE_DIR} --write VERBATIM)
 

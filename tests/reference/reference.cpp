@@ -16,8 +16,8 @@
 #include <sstream>
 
 #include "commands/commands.hpp"
+#include "core/syntax/expression_reader.hpp"
 #include "runner/job_source.hpp"
-#include "syntax/expression_reader.hpp"
 
 namespace cronx::cli {
 namespace {

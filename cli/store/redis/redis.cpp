@@ -8,11 +8,10 @@
 #include <map>
 #include <utility>
 
+#include "core/text/text.hpp"
 #include "store/backend.hpp"
 #include "store/record.hpp"
 #include "store/redis/connection.hpp"
-
-#include <cronx/text.hpp>
 
 namespace cronx::cli {
 namespace {

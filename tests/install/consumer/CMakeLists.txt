@@ -1,5 +1,5 @@
 # Someone else's project, which uses an installed cronx, or the source in CRONX_SOURCE.
-cmake_minimum_required(VERSION 3.22)
+cmake_minimum_required(VERSION 4.4)
 project(consumer LANGUAGES CXX)
 
 foreach(package CLI11 doctest nlohmann_json)

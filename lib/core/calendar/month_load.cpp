@@ -1,0 +1,193 @@
+#include <algorithm>
+#include <numeric>
+
+#include <cronx/calendar.hpp>
+#include <cronx/time.hpp>
+
+#include "core/search/month.hpp"
+
+namespace cronx {
+namespace {
+
+using namespace std::chrono;
+
+/// A stretch of time within one hour of the running clock and one hour of the shown clock, in which
+/// the running clock does only one thing.
+struct Slot {
+  enum class Kind {
+    plain,
+    jump,      ///< the one second at which the clock lands after jumping forward
+    repeated,  ///< times that the clock shows twice
+  };
+
+  sys_seconds begin;
+  sys_seconds end;
+  Kind kind = Kind::plain;
+  /// On the running clock.
+  int hour = 0;
+  int second_of_hour = 0;
+  /// Where its runs are counted.
+  std::size_t shown_day = 0;
+  std::size_t shown_hour = 0;
+};
+
+/// The slots that share a date on the running clock.
+struct RunningDay {
+  explicit RunningDay(year_month_day of)
+      : date(of),
+        year(static_cast<int>(of.year())),
+        month(static_cast<int>(static_cast<unsigned>(of.month()))),
+        day(static_cast<int>(static_cast<unsigned>(of.day()))),
+        shape(shape_of(year, month)) {}
+
+  year_month_day date;
+  int year;
+  int month;
+  int day;
+  MonthShape shape;
+  std::vector<Slot> slots{};
+};
+
+/// Where the hour that `zone` shows at `time` ends.
+sys_seconds end_of_hour(sys_seconds time, const Zone& zone) {
+  const local_seconds local = zone.to_local(time);
+  return std::min(time + (floor<hours>(local) + 1h - local), zone.period_at(time).end);
+}
+
+Slot slot_from(sys_seconds begin, const Zone& running, const Zone& shown) {
+  Slot slot{begin, std::min(end_of_hour(begin, running), end_of_hour(begin, shown))};
+  const ZonePeriod period = running.period_at(begin);
+  if (period.jump_at_begin > 0s && begin == period.begin) {
+    slot.kind = Slot::Kind::jump;
+    slot.end = begin + 1s;
+  } else if (period.jump_at_begin < 0s && begin < period.begin - period.jump_at_begin) {
+    slot.kind = Slot::Kind::repeated;
+    slot.end = std::min(slot.end, period.begin - period.jump_at_begin);
+  } else if (period.jump_at_end < 0s && begin >= period.end + period.jump_at_end) {
+    slot.kind = Slot::Kind::repeated;
+  } else if (period.jump_at_end < 0s) {
+    slot.end = std::min(slot.end, period.end + period.jump_at_end);
+  }
+  return slot;
+}
+
+std::vector<RunningDay> cut_into_slots(year_month month, const Zone& running, const Zone& shown) {
+  // No zone is a whole day from UTC.
+  const sys_seconds from = std::max<sys_seconds>(sys_days{month / 1} - days{1}, earliest_time);
+  const sys_seconds until =
+      std::min<sys_seconds>(sys_days{month / last} + days{2}, latest_time + 1s);
+  std::vector<RunningDay> result;
+  for (sys_seconds time = from; time < until;) {
+    Slot slot = slot_from(time, running, shown);
+    time = slot.end = std::min(slot.end, until);
+    const local_seconds seen = shown.to_local(slot.begin);
+    const year_month_day seen_date{floor<days>(seen)};
+    if (seen_date.year() / seen_date.month() != month) continue;
+    slot.shown_day = static_cast<unsigned>(seen_date.day()) - 1;
+    slot.shown_hour = static_cast<std::size_t>((seen - floor<days>(seen)) / 1h);
+
+    const local_seconds local = running.to_local(slot.begin);
+    const year_month_day date{floor<days>(local)};
+    slot.hour = static_cast<int>((local - floor<days>(local)) / 1h);
+    slot.second_of_hour = static_cast<int>((local - floor<hours>(local)).count());
+    if (result.empty() || result.back().date != date) result.emplace_back(date);
+    result.back().slots.push_back(slot);
+  }
+  return result;
+}
+
+/// How many of the times that `fields` names in an hour come before `second` of it.
+int times_before(const Fields& fields, int second) {
+  const auto below = [](ValueSet set, int limit) {
+    return (set - ValueSet::range(limit, 63)).size();
+  };
+  const int in_that_minute =
+      fields.minutes.contains(second / 60) ? below(fields.seconds, second % 60) : 0;
+  return below(fields.minutes, second / 60) * fields.seconds.size() + in_that_minute;
+}
+
+bool fires_on(const Fields& fields, const RunningDay& day) {
+  // The search ends with the year 9999 on the running clock too.
+  return day.year <= 9999 && fields.years.contains(day.year) && fields.months.contains(day.month) &&
+         fields.days_in(day.shape).contains(day.day);
+}
+
+/// The daylight-saving rule is left to the schedule: it fires at all of a repeated slot's times or
+/// at none.
+std::int64_t runs_in(const Slot& slot, const Schedule& schedule, bool day_matches,
+                     const Zone& zone) {
+  if (slot.kind == Slot::Kind::jump) return schedule.matches(slot.begin, zone) ? 1 : 0;
+  const Fields& fields = schedule.fields();
+  if (!day_matches || !fields.hours.contains(slot.hour)) return 0;
+  if (slot.kind == Slot::Kind::repeated &&
+      schedule.next(slot.begin - 1s, zone).value_or(slot.end) >= slot.end)
+    return 0;
+  if (slot.end - slot.begin == 1h)
+    return std::int64_t{fields.minutes.size()} * fields.seconds.size();
+  const int end = slot.second_of_hour + static_cast<int>((slot.end - slot.begin).count());
+  return times_before(fields, end) - times_before(fields, slot.second_of_hour);
+}
+
+std::int64_t multiples_in(const Slot& slot, seconds interval) {
+  const auto before = [&](sys_seconds time) {
+    return (time.time_since_epoch() + interval - 1s) / interval;
+  };
+  return before(slot.end) - before(slot.begin);
+}
+
+void add_runs(MonthLoad& load, const Schedule& schedule, std::span<const RunningDay> month,
+              const Zone& zone) {
+  const bool is_interval = schedule.kind() == Schedule::Kind::interval;
+  for (const RunningDay& day : month) {
+    const bool day_matches = !is_interval && fires_on(schedule.fields(), day);
+    for (const Slot& slot : day.slots) {
+      const std::int64_t runs = is_interval ? multiples_in(slot, schedule.interval())
+                                            : runs_in(slot, schedule, day_matches, zone);
+      if (runs == 0) continue;
+      load.days[slot.shown_day].runs += runs;
+      load.hours[slot.shown_hour] += runs;
+    }
+  }
+}
+
+struct ZoneGroup {
+  Zone zone;
+  std::vector<const Schedule*> schedules{};
+};
+
+std::vector<ZoneGroup> by_zone(std::span<const Schedule> schedules, const Zone& fallback) {
+  std::vector<ZoneGroup> groups;
+  for (const Schedule& schedule : schedules) {
+    if (schedule.kind() == Schedule::Kind::reboot) continue;
+    const Zone zone = schedule.own_zone().value_or(fallback);
+    auto group = std::ranges::find(groups, zone, &ZoneGroup::zone);
+    if (group == groups.end()) group = groups.insert(group, {zone});
+    group->schedules.push_back(&schedule);
+  }
+  return groups;
+}
+
+}  // namespace
+
+std::int64_t MonthLoad::total() const {
+  return std::accumulate(hours.begin(), hours.end(), std::int64_t{0});
+}
+
+MonthLoad month_load(std::span<const Schedule> schedules, year_month month, const Zone& zone) {
+  MonthLoad load{std::vector<DayLoad>(static_cast<unsigned>((month / last).day()))};
+  for (const RunningDay& day : cut_into_slots(month, zone, zone)) {
+    for (const Slot& slot : day.slots) {
+      const ZonePeriod period = zone.period_at(slot.begin);
+      if (period.begin == slot.begin)
+        load.days[slot.shown_day].clock_change += period.jump_at_begin;
+    }
+  }
+  // A zone at a time, because the slots of one take 100 KB.
+  for (const auto& [running, members] : by_zone(schedules, zone)) {
+    const std::vector<RunningDay> running_days = cut_into_slots(month, running, zone);
+    for (const Schedule* schedule : members) add_runs(load, *schedule, running_days, running);
+  }
+  return load;
+}
+
+}  // namespace cronx

@@ -1,0 +1,145 @@
+// Days that never come, that some months lack, or that combine in a way people do not expect.
+
+#include <fmt/format.h>
+
+#include <cronx/english.hpp>
+#include <cronx/time.hpp>
+
+#include "core/check/subject.hpp"
+#include "core/search/month.hpp"
+#include "core/syntax/writer.hpp"
+#include "core/time/names.hpp"
+
+namespace cronx {
+namespace {
+
+/// The day-of-month field with its highest day turned into the last, or the nearest thing in the
+/// dialect.
+std::string with_last_day(const Subject& subject) {
+  DaysOfMonth days = subject.fields().days;
+  const bool has_last = subject.rules().has(Feature::last_and_nearest) &&
+                        (subject.rules().has(Feature::listed_dates) ||
+                         (days.numbered | days.nearest_weekday).size() == 1);
+  const ValueSet late = ValueSet::range(29, 31);
+  if (!(days.nearest_weekday & late).empty()) days.nearest_weekday_from_end.insert(0);
+  if (!(days.numbered & late).empty())
+    has_last ? days.from_end.insert(0) : days.numbered.insert(28);
+  days.numbered = days.numbered - late;
+  days.nearest_weekday = days.nearest_weekday - late;
+  return subject.with(Field::day_of_month, write_dates(days));
+}
+
+/// Which week of the month `days` are, from 0, if they are exactly one.
+std::optional<int> week_of(const DaysOfMonth& days) {
+  for (int week = 0; week < 4; ++week) {
+    if (days == DaysOfMonth{.numbered = ValueSet::range(7 * week + 1, 7 * week + 7)}) return week;
+  }
+  return std::nullopt;
+}
+
+std::string asking_for_both(const Subject& subject) {
+  const Fields& fields = subject.fields();
+  const auto week = week_of(fields.days);
+  const Span from_date = between(subject.syntax.of(Field::day_of_month).offset,
+                                 subject.syntax.of(Field::day_of_week).end());
+  const auto with_days = [&](std::string_view date, std::string_view weekday) {
+    return replaced(subject.expression, from_date,
+                    fmt::format("{} {} {}", date, subject.written(Field::month), weekday));
+  };
+  if (week && fields.weekdays.is_plain() && subject.rules().has(Feature::last_and_nearest)) {
+    DaysOfWeek weekdays;
+    weekdays.nth[*week] = fields.weekdays.every;
+    return with_days("*", write_weekday_names(weekdays));
+  }
+  if (subject.rules().has(Feature::both_days_plus)) {
+    return subject.with(Field::day_of_week,
+                        fmt::format("+{}", subject.written(Field::day_of_week)));
+  }
+  Fields both = fields.simplified();
+  both.day_rule = DayRule::both;
+  const auto text = write_fields(both, subject.schedule.is_fixed_time(), subject.rules()).text;
+  return text ? replaced(subject.expression, subject.syntax.body, *text) : "";
+}
+
+void check_day_rule(const Subject& subject) {
+  const Fields& fields = subject.fields();
+  const Span span = between(subject.syntax.of(Field::day_of_month).offset,
+                            subject.syntax.of(Field::day_of_week).end());
+  const std::string_view date = subject.written(Field::day_of_month);
+  const std::string_view weekday = subject.written(Field::day_of_week);
+  if (fields.day_rule == DayRule::either &&
+      !(fields.days.is_every_day() && fields.weekdays.is_every_day())) {
+    const std::string fix = asking_for_both(subject);
+    subject.report("day-or", span,
+                   fmt::format("this fires on days {} of the month and also on weekdays {}, not "
+                               "only when both match{}",
+                               date, weekday, fix.empty() ? "" : "; the fix asks for both"),
+                   fix);
+  } else if (subject.rules().both_days == BothDays::if_one_begins_with_star &&
+             !weekday.starts_with('+') && !fields.days.is_every_day() &&
+             !fields.weekdays.is_every_day()) {
+    const std::string fix =
+        subject.rules().has(Feature::both_days_plus) ? asking_for_both(subject) : "";
+    subject.report(
+        "day-star", span,
+        fmt::format("a day field begins with *, so a day must match both {} and {}; other "
+                    "schedulers take either{}",
+                    date, weekday, fix.empty() ? "" : ", and the fix says both outright"),
+        fix);
+  }
+}
+
+void check_short_months(const Subject& subject) {
+  const Fields& fields = subject.fields();
+  const ValueSet days = fields.days.numbered | fields.days.nearest_weekday;
+  // Ranges and steps run to the month's end on purpose, and so does a leap day.
+  if (days.empty() || !fields.days.from_end.empty() || fields.months == ValueSet{2} ||
+      subject.written(Field::day_of_month).find_first_of("*?/-") != std::string_view::npos) {
+    return;
+  }
+  const int day = days.last();
+  if (days.contains(ValueSet::range(28, day)) && day >= 28) return;
+  std::string lacking;
+  for (const int month : fields.months) {
+    if (shortest_length(month) >= day) continue;
+    lacking += fmt::format("{}{}{}", lacking.empty() ? "" : ", ", month_names[month - 1],
+                           longest_length(month) >= day ? " (but for leap years)" : "");
+  }
+  if (lacking.empty()) return;
+  subject.report("short-month", subject.syntax.of(Field::day_of_month),
+                 fmt::format("there is no day {} in {}; the fix names a day that every month has",
+                             day, lacking),
+                 with_last_day(subject));
+}
+
+}  // namespace
+
+bool check_never_fires(const Subject& subject) {
+  if (subject.schedule.next(subject.now, subject.zone)) return false;
+  std::string reason = "the clock jumps over every one of its times";
+  Field field = Field::hour;
+  std::string fix;
+  if (!subject.fields().can_fire()) {
+    const std::string sentence = explain(Schedule{subject.fields()});
+    reason = sentence.substr(sentence.find(' ') + 1);
+    field = Field::day_of_month;
+    fix = with_last_day(subject);
+  } else if (const auto last =
+                 subject.schedule.prev(subject.now + std::chrono::seconds{1}, subject.zone);
+             last && !subject.fields().years.is_every_year()) {
+    reason = fmt::format("its last time was {}", format_time(*last, subject.zone));
+    field = Field::year;
+    fix = subject.with(Field::year, "*");
+  }
+  const ParseResult fixed = Schedule::try_parse(fix, {.dialect = subject.schedule.dialect()});
+  subject.report("never-fires", subject.syntax.of(field), "this never fires: " + reason,
+                 fixed && fixed->next(subject.now, subject.zone) ? fix : "", Severity::error);
+  return true;
+}
+
+void check_days(const Subject& subject) {
+  check_day_rule(subject);
+  check_short_months(subject);
+}
+
+}  // namespace cronx

@@ -1,0 +1,152 @@
+#include "core/check/job.hpp"
+
+#include <fmt/format.h>
+
+#include "core/syntax/expression_reader.hpp"
+#include "core/syntax/repair.hpp"
+#include "core/syntax/writer.hpp"
+#include "core/text/ascii.hpp"
+#include "core/text/words.hpp"
+
+namespace cronx {
+namespace {
+
+/// Common accounts that are not also the names of programs.
+constexpr std::string_view well_known_users[] = {"root",   "www-data", "nobody", "apache", "www",
+                                                 "ubuntu", "ec2-user", "admin",  "pi"};
+
+class JobCheck {
+public:
+  JobCheck(const Job& job, const Line& line, std::vector<Finding>& findings)
+      : job_(job),
+        line_(line),
+        findings_(findings),
+        expression_{skip_blanks(line.text, 0), job.expression.size()},
+        command_{trim_end(line.text).size() - job.command.size(), job.command.size()},
+        first_word_(word_from(line.text, command_.offset)) {}
+
+  void percent() const {
+    if (rules_of(job_.schedule.dialect()).has(Feature::literal_percent) ||
+        job_.command.find('%') == std::string::npos)
+      return;
+    std::optional<std::size_t> first;
+    std::string fix{line_.text.substr(0, command_.offset)};
+    bool escaped = false;
+    for (const char c : job_.command) {
+      if (c == '%' && !escaped) {
+        first = first.value_or(fix.size());
+        fix += '\\';
+      }
+      escaped = c == '\\' && !escaped;
+      fix += c;
+    }
+    if (!first) return;
+    report(
+        "percent", {*first, 1},
+        "cron ends the command at %, and sends the rest to its input; write \\% for a percent sign",
+        fix);
+  }
+
+  void user_column() const {
+    const Span rest = word_from(line_.text, first_word_.end());
+    const std::string_view word = first_word_.in(line_.text);
+    if (rest.length == 0 || std::find(std::begin(well_known_users), std::end(well_known_users),
+                                      word) == std::end(well_known_users))
+      return;
+    report("user-column", first_word_,
+           fmt::format(
+               "this runs a program called {}, since only a system crontab has a user column; drop "
+               "it, or use --system",
+               word),
+           replaced(line_.text, between(first_word_.offset, rest.offset), ""));
+  }
+
+  void six_fields() const {
+    const ParseOptions options{.dialect = job_.schedule.dialect()};
+    const std::size_t last_blank = job_.expression.find_last_of(" \t");
+    if (last_blank == std::string::npos || job_.schedule.kind() != Schedule::Kind::fields) return;
+    const Span last_field = between(expression_.offset + last_blank + 1, expression_.end());
+    const std::string_view written = last_field.in(line_.text);
+    if (written != uppered(written) && written == lowered(written) &&
+        !fault_in(job_.expression.substr(0, last_blank), options)) {
+      report(
+          "six-fields", last_field,
+          fmt::format(
+              "{0} is read as a sixth field, where system cron would run it; the fix makes it the "
+              "command, and {1} would confirm it as a field",
+              written, uppered(written)),
+          replaced(line_.text, {last_field.offset, 0}, "exec "));
+    }
+
+    const std::string_view word = first_word_.in(line_.text);
+    if (word.size() < 3 || word != uppered(word) ||
+        !std::all_of(word.begin(), word.end(), is_letter))
+      return;
+    const Span longer = between(expression_.offset, first_word_.end());
+    if (const std::string meant = repair(longer.in(line_.text), options); !meant.empty()) {
+      report("six-fields", first_word_,
+             fmt::format("{} is run as the command, but looks like a mistyped sixth field", word),
+             replaced(line_.text, longer, meant));
+    }
+  }
+
+  void portability() const {
+    const std::string_view before_command = line_.text.substr(0, command_.offset);
+    if (const std::size_t at = std::min(before_command.find(no_break_space),
+                                        before_command.find(narrow_no_break_space));
+        at != std::string_view::npos) {
+      std::string fix;
+      for (Span word = word_from(before_command, 0); word.length > 0;
+           word = word_from(before_command, word.end())) {
+        fix.append(word.in(before_command)) += ' ';
+      }
+      report("not-portable", {at, blank_at(line_.text, at)},
+             "system cron does not take a no-break space for a space", fix + job_.command,
+             Severity::note);
+    }
+
+    if (job_.schedule.dialect() != Dialect::cron) return;
+    const auto fault = fault_in(job_.expression, {.dialect = Dialect::vixie});
+    if (!fault) return;
+    const bool plain =
+        job_.schedule.kind() == Schedule::Kind::fields && fault->feature != Feature::zone_prefix;
+    const auto portable =
+        plain ? write_fields(job_.schedule.fields().simplified(), job_.schedule.is_fixed_time(),
+                             rules_of(Dialect::vixie))
+                    .text
+              : std::nullopt;
+    report("not-portable", {expression_.offset + fault->span.offset, fault->span.length},
+           fmt::format("system cron has no {}", fault->kind == Fault::Kind::unsupported
+                                                    ? describe(fault->feature)
+                                                    : "seconds or years"),
+           portable ? replaced(line_.text, expression_, *portable) : "", Severity::note);
+  }
+
+private:
+  void report(std::string_view code, Span span, std::string message, std::string fix,
+              Severity severity = Severity::warning) const {
+    findings_.push_back({severity, code, std::move(message), line_.number, std::string{line_.text},
+                         span, std::move(fix)});
+  }
+
+  const Job& job_;
+  const Line& line_;
+  std::vector<Finding>& findings_;
+  Span expression_;
+  Span command_;
+  Span first_word_;
+};
+
+}  // namespace
+
+void check_job(const Job& job, const Line& line, const CrontabOptions& options,
+               std::vector<Finding>& findings) {
+  const JobCheck check{job, line, findings};
+  check.percent();
+  check.portability();
+  if (options.system) return;
+  check.user_column();
+  check.six_fields();
+}
+
+}  // namespace cronx

@@ -1,0 +1,162 @@
+// Schedules that do not keep the beat that their spelling suggests.
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cronx/time.hpp>
+
+#include "core/check/subject.hpp"
+#include "core/syntax/writer.hpp"
+
+namespace cronx {
+namespace {
+
+struct Unit {
+  std::string_view name;
+  /// What the field starts again with.
+  std::string_view cycle;
+  /// Zero if it varies.
+  std::chrono::seconds length;
+};
+
+Unit unit_of(Field field) {
+  switch (field) {
+    case Field::second: return {"second", "minute", std::chrono::seconds{1}};
+    case Field::minute: return {"minute", "hour", std::chrono::minutes{1}};
+    case Field::hour: return {"hour", "day", std::chrono::hours{1}};
+    case Field::day_of_month: return {"day", "month", std::chrono::days{1}};
+    case Field::day_of_week: return {"day", "week", std::chrono::days{1}};
+    default: return {"month", "year", {}};
+  }
+}
+
+ValueSet values_of(const Fields& fields, Field field) {
+  switch (field) {
+    case Field::second: return fields.seconds;
+    case Field::minute: return fields.minutes;
+    case Field::hour: return fields.hours;
+    case Field::day_of_month: return fields.days.numbered;
+    case Field::month: return fields.months;
+    default: return fields.weekdays.every;
+  }
+}
+
+/// Whether the step in `field` alone sets the beat: finer fields hold one value, and the others all
+/// of theirs.
+bool sets_the_beat(const Subject& subject, Field field) {
+  const Fields& fields = subject.fields();
+  for (const Field other : {Field::second, Field::minute, Field::hour, Field::day_of_month,
+                            Field::month, Field::day_of_week}) {
+    const bool finer = other < field && other <= Field::hour;
+    if (other != field &&
+        values_of(fields, other).size() != (finer ? 1 : bounds_of(other, subject.rules()).cycle))
+      return false;
+  }
+  return fields.years.is_every_year() && fields.day_rule == DayRule::both;
+}
+
+std::string with_values_listed(const Subject& subject, Field field) {
+  const Fields& fields = subject.fields();
+  const ValueSet values = values_of(fields, field);
+  const std::string list = field == Field::day_of_week
+                               ? write_weekday_names({.every = values})
+                               : fmt::format("{}", fmt::join(values.begin(), values.end(), ","));
+  const bool needs_both = (field == Field::day_of_month || field == Field::day_of_week) &&
+                          fields.day_rule == DayRule::both && !fields.days.is_every_day() &&
+                          !fields.weekdays.is_every_day() &&
+                          subject.rules().both_days != BothDays::always;
+  if (!needs_both) return subject.with(field, list);
+  // The star that goes was also what asked for both day fields.
+  if (!subject.rules().has(Feature::both_days_plus)) return {};
+
+  if (field == Field::day_of_week) return subject.with(field, '+' + list);
+  const std::string_view weekday = subject.written(Field::day_of_week);
+  const std::string with_plus = subject.with(
+      Field::day_of_week, fmt::format("{}{}", weekday.starts_with('+') ? "" : "+", weekday));
+  return replaced(with_plus, subject.syntax.of(field), list);
+}
+
+struct Remedy {
+  std::string_view effect;
+  std::string fix;
+};
+
+Remedy remedy_for(const Subject& subject, const WrittenStep& step, int cycle) {
+  const auto interval = unit_of(step.field).length * step.step;
+  if (subject.schedule.dialect() == Dialect::cron && interval.count() > 0 &&
+      interval <= std::chrono::years{1} && sets_the_beat(subject, step.field)) {
+    return {
+        "keeps even gaps, counted from 1970 in UTC",
+        replaced(subject.expression, subject.syntax.body, "@every " + format_duration(interval))};
+  }
+  if (step.step < cycle && cycle % 12 == 0) {
+    int divisor = step.step;
+    while (cycle % divisor != 0) --divisor;
+    const std::string_view written = step.span.in(subject.expression);
+    return {"takes the next shorter step that keeps even gaps",
+            subject.with(step.field,
+                         fmt::format("{}/{}", written.substr(0, written.find('/')), divisor))};
+  }
+  const std::string fix = with_values_listed(subject, step.field);
+  return {fix.empty() ? "" : "lists the same values outright", fix};
+}
+
+void check_step(const Subject& subject, const WrittenStep& step) {
+  if (step.field == Field::year || subject.written(step.field).find(',') != std::string_view::npos)
+    return;
+  const int cycle = bounds_of(step.field, subject.rules()).cycle;
+  const bool too_large = step.step > cycle;
+  const bool odd_or_even_days = step.field == Field::day_of_month && step.step == 2;
+  const bool uneven = step.open && step.step > 1 && !odd_or_even_days &&
+                      (cycle % step.step != 0 || step.field == Field::day_of_month);
+  if (!too_large && !uneven) return;
+
+  const Unit unit = unit_of(step.field);
+  const auto [effect, fix] = remedy_for(subject, step, cycle);
+  const std::string reason =
+      too_large
+          ? fmt::format("a step cannot pass the end of the {0}, so it chooses one {1} each {0}",
+                        unit.cycle, unit.name)
+          : fmt::format("the count starts again each {}, so the gaps are uneven", unit.cycle);
+  subject.report(too_large ? "step-too-large" : "uneven-step", step.span,
+                 fmt::format("{} is not every {} {}s: {}{}{}", step.span.in(subject.expression),
+                             step.step, unit.name, reason, fix.empty() ? "" : "; the fix ", effect),
+                 fix);
+}
+
+/// A star left in the field below a chosen one, as in `* 5 * * *`. A run of values reads as a
+/// window.
+void check_stray_star(const Subject& subject, Field starred, Field chosen) {
+  const ValueSet values = values_of(subject.fields(), chosen);
+  const int cycle = bounds_of(chosen, subject.rules()).cycle;
+  const bool window = std::any_of(values.begin(), values.end(),
+                                  [&](int value) { return values.contains((value + 1) % cycle); });
+  if (subject.written(starred) != "*" || window) return;
+  subject.report(
+      "every-minute", subject.syntax.of(starred),
+      fmt::format(
+          "this fires every {0} of each chosen {1}, 60 times in all; the fix fires once, at {0} 0",
+          unit_of(starred).name, unit_of(chosen).name),
+      subject.with(starred, "0"));
+}
+
+void check_frequency(const Subject& subject) {
+  const auto gap = subject.rules().shortest_gap;
+  if (keeps_gap(subject.fields(), gap)) return;
+  subject.report(
+      "too-frequent", subject.syntax.of(Field::minute),
+      fmt::format("{} runs a schedule at most every {} minutes; the fix fires that often",
+                  name_of(subject.schedule.dialect()), gap.count()),
+      subject.with(Field::minute, fmt::format("*/{}", gap.count())));
+}
+
+}  // namespace
+
+void check_steps(const Subject& subject) {
+  for (const WrittenStep& step : subject.syntax.steps) check_step(subject, step);
+  check_stray_star(subject, Field::second, Field::minute);
+  check_stray_star(subject, Field::minute, Field::hour);
+  check_frequency(subject);
+}
+
+}  // namespace cronx

@@ -1,0 +1,5 @@
+cronx_sources(cronx
+  convert.cpp
+  rewrite.cpp
+  systemd.cpp
+)

@@ -1,0 +1,66 @@
+#include "core/convert/systemd.hpp"
+
+#include <fmt/format.h>
+
+#include "core/time/names.hpp"
+
+namespace cronx {
+namespace {
+
+template <typename Name>
+std::string list_of(const std::vector<int>& values, Name name) {
+  std::string text;
+  for (const auto [first, last, step] : progressions(values)) {
+    const bool run = step == 1 && first != last;
+    for (int value = first; value <= (run ? first : last); value += step)
+      text += (text.empty() ? "" : ",") + name(value);
+    if (run) text += ".." + name(last);
+  }
+  return text;
+}
+
+std::string two_digits(int value) { return fmt::format("{:02}", value); }
+
+std::string component(ValueSet values, ValueSet all) {
+  if (values == all) return "*";
+  const std::vector<int> listed(values.begin(), values.end());
+  const auto [first, last, step] = progressions(listed).front();
+  if (step == 1 || all.empty()) return list_of(listed, two_digits);
+  // An open step is kept to even beats within an hour: on hours, systemd 252 fails when it meets a
+  // gap.
+  return all.size() == 60 && 60 % step == 0 && first < step && last + step >= 60
+             ? fmt::format("{:02}/{}", first, step)
+             : fmt::format("{:02}..{:02}/{}", first, last, step);
+}
+
+/// systemd's week runs from Monday.
+std::string weekday_prefix(ValueSet weekdays) {
+  if (weekdays == all_weekdays) return {};
+  std::vector<int> days;
+  for (int day = 1; day <= 7; ++day) {
+    if (weekdays.contains(day % 7)) days.push_back(day);
+  }
+  return list_of(days, [](int day) { return std::string{weekday_names[day % 7].substr(0, 3)}; }) +
+         ' ';
+}
+
+}  // namespace
+
+Written write_calendar_event(const Fields& fields) {
+  const DaysOfMonth& days = fields.days;
+  const bool from_end = days == DaysOfMonth{.from_end = days.from_end & ValueSet::range(0, 27)};
+  if (fields.day_rule == DayRule::either || !fields.weekdays.is_plain() ||
+      !(days.is_plain() || from_end)) {
+    return {.lacking = "way to name those days"};
+  }
+  const ValueSet last_days = ValueSet::from_bits(days.from_end.bits() << 1);  // ~1 is the last day.
+  const std::string date =
+      from_end ? "~" + component(last_days, {}) : "-" + component(days.numbered, all_days);
+  return {
+      fmt::format("{}{}-{}{} {}:{}:{}", weekday_prefix(fields.weekdays.every),
+                  fields.years.is_every_year() ? "*" : list_of(fields.years.listed(), two_digits),
+                  component(fields.months, all_months), date, component(fields.hours, all_hours),
+                  component(fields.minutes, all_minutes), component(fields.seconds, all_seconds))};
+}
+
+}  // namespace cronx

@@ -1,0 +1,5 @@
+cronx_sources(cronx
+  crontab.cpp
+  finding.cpp
+  job_line.cpp
+)

@@ -1,0 +1,208 @@
+#include <fmt/format.h>
+
+#include <map>
+
+#include <cronx/crontab.hpp>
+
+#include "core/crontab/job_line.hpp"
+#include "core/crontab/lines.hpp"
+#include "core/syntax/expression_reader.hpp"
+#include "core/text/words.hpp"
+
+namespace cronx {
+namespace {
+
+constexpr std::size_t most_errors = 100'000;
+
+void refuse_if_not_a_crontab(std::string_view text) {
+  if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
+    throw ParseError{"this is UTF-16 text; save it as UTF-8"};
+  }
+  if (text.find('\0') != std::string_view::npos) {
+    throw ParseError{"this holds NUL bytes, so it is binary or UTF-16; a crontab is plain text"};
+  }
+  if (text.size() > max_crontab_bytes) throw ParseError{"the crontab is over the limit of 64 MiB"};
+  for (Lines lines{text}; const auto line = lines.next();) {
+    if (line->text.size() > max_crontab_line_bytes) {
+      throw ParseError{fmt::format("line {} is over the limit of 128 KiB", line->number)};
+    }
+  }
+}
+
+bool is_job(std::string_view line) {
+  return !line.empty() && !line.starts_with('#') && !assignment_in(line);
+}
+
+bool has_commands(std::string_view text, const CrontabOptions& options) {
+  for (Lines lines{text}; const auto line = lines.next();) {
+    const std::string_view content = trim(line->text);
+    if (is_job(content) && fault_in(content, options.expression) && read_job_line(content, options))
+      return true;
+  }
+  return false;
+}
+
+class CrontabReader {
+public:
+  CrontabReader(const CrontabOptions& options, bool with_commands)
+      : options_(options), with_commands_(with_commands) {}
+
+  Crontab read(std::string_view text) && {
+    for (Lines lines{text}; const auto line = lines.next();) {
+      const std::string_view content = trim(line->text);
+      if (content.empty()) continue;
+      if (content.starts_with('#')) {
+        comment(*line, content);
+      } else if (const auto assignment = assignment_in(content)) {
+        variable(*line, *assignment);
+      } else {
+        job(*line, content);
+      }
+    }
+    if (!settings_.empty())
+      report(ParseError{"no job follows these options"}, settings_line_, settings_line_.text);
+    return std::move(crontab_);
+  }
+
+private:
+  void report(const ParseError& error, const Line& line, std::string_view part) {
+    // Each error holds its line and a message, so a large file of another kind would fill the
+    // memory.
+    if (crontab_.errors.size() == most_errors)
+      throw ParseError{"over 100,000 lines have errors; is this a crontab?"};
+    crontab_.errors.push_back(syntax_finding(error, line, span_of(part, line.text)));
+  }
+
+  void variable(const Line& line, const Assignment& assignment) {
+    crontab_.variables.push_back({std::string{assignment.name}, std::string{assignment.value}});
+    if (assignment.name != "CRON_TZ") return;
+    try {
+      zone_ =
+          assignment.value.empty() ? std::nullopt : std::optional{Zone::named(assignment.value)};
+    } catch (const ParseError& error) {
+      report(error, line, assignment.value);
+    }
+  }
+
+  void comment(const Line& line, std::string_view content) {
+    constexpr std::string_view marker = "cronx:";
+    const std::string_view text = trim(content.substr(1));
+    if (!text.starts_with(marker)) return;
+    settings_line_ = line;
+    for (Span word = word_from(text, marker.size()); word.length > 0;
+         word = word_from(text, word.end())) {
+      // A quoted value runs to its closing quote, over any blanks.
+      const std::size_t equals = word.in(text).find('=');
+      const std::size_t opening = word.offset + equals + 1;
+      if (equals != std::string_view::npos && opening < text.size() &&
+          (text[opening] == '"' || text[opening] == '\'')) {
+        const std::size_t closing = text.find(text[opening], opening + 1);
+        if (closing == std::string_view::npos)
+          return report(ParseError{"the quote is not closed"}, line, text.substr(opening));
+        word = between(word.offset, closing + 1);
+      }
+      if (!setting(line, word.in(text))) return;
+    }
+  }
+
+  bool setting(const Line& line, std::string_view written) {
+    if (written.starts_with("--")) written.remove_prefix(2);
+    const std::size_t equals = written.find('=');
+    const std::string_view name = written.substr(0, equals);
+    const std::string_view value =
+        equals == std::string_view::npos ? name : unquote(written.substr(equals + 1));
+    JobSetting setting{std::string{name}};
+    if (equals != std::string_view::npos) setting.value = value;
+    try {
+      JobOptions trial;
+      apply(trial, setting, Zone::utc(), {});
+    } catch (const ParseError& error) {
+      const bool placed = error.text() == name || error.text() == value;
+      report(placed ? error : ParseError{error.what()}, line,
+             !placed                ? written
+             : error.text() == name ? name
+                                    : value);
+      return false;
+    }
+    if (name == "name") {
+      const auto [known, added] = name_lines_.emplace(value, line.number);
+      if (!added) {
+        report(ParseError{fmt::format("line {} already names a job {}", known->second,
+                                      in_quotes(value))},
+               line, value);
+        return false;
+      }
+      name_ = value;
+    }
+    settings_.push_back(std::move(setting));
+    return true;
+  }
+
+  std::optional<JobLine> read_line(const Line& line, std::string_view content,
+                                   const CrontabOptions& options) {
+    if (with_commands_) {
+      auto job = read_job_line(content, options);
+      if (!job) report(diagnose_job_line(content, options), line, content);
+      return job;
+    }
+    const ParseResult result = Schedule::try_parse(content, options.expression);
+    if (result) return JobLine{*result, content};
+    // The only job of a crontab may be the faulty one, and its command is no part of the fault.
+    const ParseError as_job = diagnose_job_line(content, options);
+    const bool mended_as_expression = !result.error().fix().empty() && as_job.fix().empty();
+    report(mended_as_expression ? result.error() : as_job, line, content);
+    return std::nullopt;
+  }
+
+  void job(const Line& line, std::string_view content) {
+    CrontabOptions options = options_;
+    if (options.expression.seed.empty()) options.expression.seed = name_;
+    if (const auto job = read_line(line, content, options)) {
+      crontab_.jobs.push_back(
+          {zone_ && !job->schedule.own_zone() ? job->schedule.in_zone(*zone_) : job->schedule,
+           std::string{job->expression}, std::string{job->command}, std::string{job->user},
+           std::move(settings_), line.number, crontab_.variables.size()});
+    }
+    settings_.clear();
+    name_ = {};
+  }
+
+  const CrontabOptions& options_;
+  bool with_commands_;
+  Crontab crontab_;
+  std::optional<Zone> zone_;
+  std::map<std::string_view, std::size_t> name_lines_;
+  // For the next job.
+  std::vector<JobSetting> settings_;
+  std::string_view name_;
+  Line settings_line_{};
+};
+
+}  // namespace
+
+Crontab Crontab::parse(std::string_view text, const CrontabOptions& options) {
+  refuse_if_not_a_crontab(text);
+  return CrontabReader{options, options.system || has_commands(text, options)}.read(text);
+}
+
+ShellCommand shell_command(const Job& job) {
+  if (rules_of(job.schedule.dialect()).has(Feature::literal_percent)) return {job.command, {}};
+  ShellCommand result;
+  std::string* part = &result.script;
+  for (std::size_t i = 0; i < job.command.size(); ++i) {
+    if (job.command[i] == '\\' && i + 1 < job.command.size()) {
+      if (job.command[++i] != '%') *part += '\\';
+      *part += job.command[i];
+    } else if (job.command[i] != '%') {
+      *part += job.command[i];
+    } else if (part == &result.script) {
+      part = &result.input;
+    } else {
+      *part += '\n';
+    }
+  }
+  if (!result.input.empty() && !result.input.ends_with('\n')) result.input += '\n';
+  return result;
+}
+
+}  // namespace cronx

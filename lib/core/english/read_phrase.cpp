@@ -1,0 +1,233 @@
+// The grammar of a whole phrase: how its clauses are joined, and where one rule ends and the next
+// begins.
+
+#include <algorithm>
+
+#include "core/english/clause.hpp"
+
+namespace cronx::english {
+namespace {
+
+using Kind = Clause::Kind;
+using Joint = Clause::Joint;
+
+/// The longest sentence of explain() fits.
+constexpr std::size_t max_clauses = 128;
+
+bool read_setting(Words& words, Clauses& clauses) {
+  const std::size_t start = words.position();
+  if (words.skip_all({"counted", "from", "the", "unix", "epoch"})) {
+    clauses.push_back({.kind = Kind::epoch});
+    return true;
+  }
+  if (words.skip("once")) words.skip(",");
+  words.skip("at", "on", "after");
+  words.skip("every");
+  words.skip("system");
+  if (words.skip("startup")) {
+    clauses.push_back({.kind = Kind::startup});
+    return true;
+  }
+  words.back_to(start);
+  words.skip("in");
+  if (!words.peek().is(Word::Kind::zone)) return words.back_to(start);
+  clauses.push_back({.kind = Kind::zone, .span = words.take().span});
+  words.skip("time");
+  return true;
+}
+
+class ClauseReader {
+public:
+  explicit ClauseReader(Words& words) : words_(words) {}
+
+  Clauses read() {
+    words_.skip("run");
+    do {
+      read_one();
+      if (clauses_.size() > max_clauses)
+        words_.refuse(clauses_.back().span,
+                      "a phrase may have at most 128 parts, and {} is past that");
+      if (words_.peek(1).is_any(Word::Kind::end, ",")) words_.skip("only");
+      words_.skip(")");
+    } while (!words_.peek().is(Word::Kind::end));
+    return std::move(clauses_);
+  }
+
+private:
+  void read_one() {
+    const std::size_t lead = words_.position();
+    Joint joint = read_joint();
+    const bool limits = read_condition();
+    const bool excepted =
+        !limits && (words_.skip_all({"but", "not"}) || words_.skip("except", "but", "not"));
+    if (limits) joint = Joint::none;
+
+    const std::size_t start = words_.position();
+    const std::size_t first = clauses_.size();
+    if (!read_setting(words_, clauses_) && !read_repetition(words_, clauses_) &&
+        !read_times(words_, clauses_) && !read_days(words_, clauses_))
+      refuse_here(lead);
+    if (words_.at(lead).is("or") && clauses_[first].names_times() && !clauses_[first - 1].excepted)
+      words_.refuse(words_.at(lead).span,
+                    "cron cannot choose between times, so it cannot express {}", "and");
+    if (excepted && first == 0)
+      words_.refuse(words_.since(lead), "{} must follow the schedule that it is left out of");
+    for (std::size_t i = first; i < clauses_.size(); ++i)
+      clauses_[i].within = words_.at(start).is_any("of", "in", "during");
+    const bool goes_on =
+        first > 0 && !limits && continues_exception(clauses_[first - 1], clauses_[first], joint);
+    for (std::size_t i = first; i < clauses_.size(); ++i) {
+      Clause& clause = clauses_[i];
+      if (!clause.is(Kind::zone)) clause.span = words_.since(start);
+
+      clause.excepted = excepted || goes_on;
+    }
+    clauses_[first].joint = excepted ? Joint::comma : joint;
+    if (first > 0 && !clauses_[first].excepted)
+      check_after_exception(clauses_[first - 1], clauses_[first]);
+  }
+
+  Joint read_joint() {
+    if (clauses_.empty()) return Joint::none;
+    const bool comma = words_.skip(",", "(", "/");
+    if (!words_.skip("and", "or")) return comma ? Joint::comma : Joint::none;
+    words_.skip("also");
+    return Joint::conjunction;
+  }
+
+  /// but only when it is; if it falls; that is
+  bool read_condition() {
+    const bool only = words_.skip_all({"but", "only"}) || words_.skip("only");
+    const std::size_t before = words_.position();
+    if (words_.skip("that") && words_.skip("is")) return true;
+    words_.back_to(before);
+    if (!words_.skip_all({"when", "it"})) return only;
+    words_.skip("is");
+    return true;
+  }
+
+  static bool continues_exception(const Clause& before, const Clause& clause, Joint joint) {
+    if (!before.excepted) return false;
+    if (joint == Joint::conjunction)
+      return before.names_days() ? clause.names_days() : clause.is(before.kind);
+    const bool is_counted =
+        before.is(Kind::dates) || (before.is(Kind::weekdays) && !before.weekdays.is_plain());
+    return joint == Joint::none && is_counted &&
+           (clause.is(Kind::months) || (clause.is(Kind::cadence) && clause.within));
+  }
+
+  /// "Except Sundays in March" may leave out four days, or keep only March.
+  void check_after_exception(const Clause& before, const Clause& clause) const {
+    if (!before.excepted || clause.joint == Joint::conjunction || clause.kind >= Kind::zone) return;
+    const bool is_clear = clause.joint == Joint::comma && clause.is(Kind::years);
+    const bool gives_times =
+        before.names_days() && clause.names_times() && !clause.is(Kind::window);
+    if (!is_clear && !gives_times)
+      words_.refuse(clause.span,
+                    "{} may or may not belong to the exception; put the exception last");
+  }
+
+  [[noreturn]] void refuse_here(std::size_t lead) {
+    if (words_.peek().is("once"))
+      words_.refuse(words_.peek().span,
+                    "cron repeats, so {} needs a period, such as \"once a day\"");
+    if (words_.peek().is_any("starting", "ending", "to", "before", "after", "next") &&
+        !words_.peek(1).is(Word::Kind::end)) {
+      words_.refuse(
+          words_.peek().span,
+          "cannot place {}; cron has no first or last run, and cannot count from another day");
+    }
+    while (words_.skip("at", "on", "in", "of", "from", "between", "during", "every", "the", "a"))
+      continue;
+    if (!words_.peek().is(Word::Kind::end)) words_.refuse(words_.peek().span, "cannot place {}");
+    words_.refuse(words_.since(lead), "something must follow {}");
+  }
+
+  Words& words_;
+  Clauses clauses_;
+};
+
+template <class Test>
+bool has(const Rule& rule, Test test) {
+  return std::any_of(rule.begin(), rule.end(),
+                     [&](const Clause& clause) { return !clause.excepted && test(clause); });
+}
+
+bool has_times(const Rule& rule) {
+  return has(rule, [](const Clause& clause) { return clause.names_times(); });
+}
+bool has_days(const Rule& rule) {
+  return has(rule, [](const Clause& clause) { return clause.names_days(); });
+}
+
+bool starts_rule(const Rule& rule, const Clause& clause) {
+  if (clause.joint == Joint::none || clause.excepted || rule.empty()) return false;
+  const bool repeated = has(rule, [&](const Clause& earlier) { return earlier.is(clause.kind); });
+  if (clause.joint == Joint::conjunction && clause.is(Kind::period) && has_times(rule)) return true;
+  if (clause.joint == Joint::conjunction && rule.back().is(Kind::cadence) && !rule.back().within)
+    return true;
+  if (rule.back().names_times() == clause.names_times())
+    return clause.joint == Joint::conjunction && clause.is(Kind::clocks) &&
+           !rule.back().is(Kind::clocks);
+  return clause.joint == Joint::conjunction || (repeated && !clause.is(Kind::marks));
+}
+
+/// A limit at either end of the phrase may have been meant for every rule.
+void check_outer_limit(const std::vector<Rule>& rules, const Rule& rule, const Clause& clause,
+                       const Words& words) {
+  const bool is_date = has(
+      rule, [&](const Clause& other) { return other.is(Kind::dates) && (&other + 1 == &clause); });
+  const bool limits =
+      clause.excepted || clause.is(Kind::years) || (clause.is(Kind::months) && !is_date);
+  const auto has_own = [&](const Rule& each) {
+    return std::any_of(each.begin(), each.end(), [&](const Clause& other) {
+      return other.is(clause.kind) && other.excepted == clause.excepted;
+    });
+  };
+  if (limits && !std::all_of(rules.begin(), rules.end(), has_own))
+    words.refuse(
+        clause.span,
+        "{} may hold for one part of the phrase or for all; say it in each part that it is for, "
+        "before the time");
+}
+
+void check_rules(const std::vector<Rule>& rules, const Words& words) {
+  const bool any_days = std::any_of(rules.begin(), rules.end(), has_days);
+  for (const Rule& rule : rules) {
+    const Span span = span_of(rule);
+    const bool says_when = has(rule, [](const Clause& clause) {
+      return !clause.is(Kind::months) && !clause.is(Kind::years) &&
+             !(clause.is(Kind::cadence) && clause.within);
+    });
+    if (!says_when) words.refuse(span, "{} needs a time or a day");
+    if (rules.size() == 1) return;
+    if (!has_times(rule))
+      words.refuse(span, "{} needs a time of its own, or a place beside the other days");
+    if (any_days && !has_days(rule))
+      words.refuse(span, "{} needs days of its own, such as \"every day\"");
+  }
+  check_outer_limit(rules, rules.front(), rules.front().front(), words);
+  check_outer_limit(rules, rules.back(), rules.back().back(), words);
+}
+
+}  // namespace
+
+Phrase read_phrase(Words& words) {
+  Phrase phrase;
+  for (Clause& clause : ClauseReader{words}.read()) {
+    if (clause.kind >= Kind::zone) {
+      if (clause.excepted) words.refuse(clause.span, "{} cannot be left out");
+      phrase.settings.push_back(std::move(clause));
+      continue;
+    }
+    if (phrase.rules.empty() || starts_rule(phrase.rules.back(), clause)) {
+      phrase.rules.emplace_back();
+      clause.joint = Joint::none;
+    }
+    phrase.rules.back().push_back(std::move(clause));
+  }
+  if (!phrase.rules.empty()) check_rules(phrase.rules, words);
+  return phrase;
+}
+
+}  // namespace cronx::english

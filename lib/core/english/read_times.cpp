@@ -1,0 +1,347 @@
+// The grammar of times of day.
+
+#include "core/english/clause.hpp"
+#include "core/english/wording.hpp"
+#include "core/text/ascii.hpp"
+
+namespace cronx::english {
+namespace {
+
+using Kind = Word::Kind;
+
+bool is_time_unit(const Word& word) { return word.is_any(Unit::second, Unit::minute, Unit::hour); }
+
+class TimeReader {
+public:
+  TimeReader(Words& words, Clauses& clauses)
+      : words_(words), clauses_(clauses), start_(words.position()) {}
+
+  bool read() {
+    for (const auto form : {&TimeReader::named_marks, &TimeReader::marks_past,
+                            &TimeReader::on_the_hour, &TimeReader::hours,
+                            &TimeReader::minute_window, &TimeReader::window, &TimeReader::clocks}) {
+      if ((this->*form)()) return true;
+      words_.back_to(start_);
+    }
+    return false;
+  }
+
+private:
+  bool add_marks(Unit unit, ValueSet values) {
+    if (values.empty()) return false;
+    clauses_.push_back({.kind = Clause::Kind::marks, .unit = unit, .values = values});
+    return true;
+  }
+
+  template <class... Choice>
+  ValueSet numbers(int most, Choice... kinds) {
+    return set_of(read_list(words_, {0, most}, [&](bool) -> std::optional<int> {
+      if (!words_.peek().is_any(kinds...) || words_.peek(1).is_any("am", "pm")) return std::nullopt;
+      return words_.take().value;
+    }));
+  }
+
+  /// Takes "the hour", but leaves "every 2 hours" to be read as a period.
+  bool skip_whole(Unit unit) {
+    if (words_.peek().is("every")) return true;
+    const std::size_t before = words_.position();
+    return (words_.skip("the") && words_.skip(unit)) || words_.back_to(before);
+  }
+
+  /// at minutes 5 and 35; at :05; during odd hours; at the 15th minute
+  bool named_marks() {
+    const bool led = words_.skip("at", "on", "of", "during", "in");
+    const bool every = words_.skip("every");
+    words_.skip("the");
+    if (words_.peek().is_any("odd", "even") && is_time_unit(words_.peek(1))) {
+      const ValueSet parity = words_.take().is("odd") ? odd_numbers : even_numbers;
+      const Unit unit = words_.take().unit();
+      return add_marks(unit, parity & (unit == Unit::hour ? all_hours : all_minutes));
+    }
+    if (every) return false;
+    Unit unit = Unit::minute;
+    ValueSet values;
+    if (is_time_unit(words_.peek())) {
+      unit = words_.take().unit();
+      values = numbers(unit == Unit::hour ? 23 : 59, Kind::number, Kind::mark);
+    } else if (led && words_.peek().is(Kind::ordinal) && words_.peek(1).is(Unit::minute)) {
+      if (words_.peek().value == 1)
+        words_.refuse(words_.peek().span, "the {} minute may be :00 or :01; say which");
+      values = numbers(59, Kind::ordinal);
+      words_.take();
+    } else {
+      values = numbers(59, Kind::mark);
+    }
+    const std::size_t before = words_.position();
+    if (unit == Unit::hour || !words_.skip("of", "past") ||
+        !skip_whole(unit == Unit::minute ? Unit::hour : Unit::minute))
+      words_.back_to(before);
+    return add_marks(unit, values);
+  }
+
+  /// at 15 and 45 minutes past the hour; at quarter to; at 30 seconds past the minute
+  bool marks_past() {
+    words_.skip("at");
+    words_.skip("a");
+    std::size_t length = 0;
+    while (words_.peek(length).is_any(Kind::number, ",", "and")) ++length;
+    const bool is_fraction = words_.peek().is_any("half", Unit::quarter);
+    const bool is_to_hour = words_.peek(length).is("to") && words_.peek(length + 2).is(Unit::hour);
+    if (!is_fraction && !is_to_hour &&
+        !words_.peek(length).is_any(Unit::minute, Unit::second, "past", "after"))
+      return false;
+    const ValueSet values =
+        is_fraction ? ValueSet{words_.take().is("half") ? 30 : 15} : numbers(59, Kind::number);
+    const Unit unit = words_.skip(Unit::second) ? Unit::second : Unit::minute;
+    words_.skip(Unit::minute);
+    ValueSet seconds;
+    if (words_.peek().is("and") && words_.peek(2).is(Unit::second) && unit == Unit::minute) {
+      words_.take();
+      seconds = numbers(59, Kind::number);
+      if (!words_.skip(Unit::second)) return false;
+    }
+    const bool backwards = seconds.empty() && words_.skip("to", "before");
+    if (!backwards && !words_.skip("past", "after")) return false;
+    if (backwards && words_.peek().is("every") && !words_.peek(1).is(Kind::unit)) return false;
+    if (!skip_whole(unit == Unit::minute ? Unit::hour : Unit::minute) &&
+        words_.peek().is_any(Kind::number, Kind::clock, "noon", "midnight"))
+      return false;
+    ValueSet marks;
+    for (const int value : values) marks.insert(backwards ? (60 - value) % 60 : value);
+    if (!add_marks(unit, marks)) return false;
+    add_marks(Unit::second, seconds);
+    return true;
+  }
+
+  /// on the hour and half hour; at the top of the hour
+  bool on_the_hour() {
+    const bool continues = !clauses_.empty() && clauses_.back().is(Clause::Kind::marks);
+    if (!words_.skip("on", "at") && !continues) return false;
+    words_.skip("the");
+    if (words_.skip("top", "starting")) {
+      const bool of_hour =
+          words_.skip("of") && (words_.peek(1).is(Unit::hour) || words_.peek(2).is(Unit::hour));
+      return of_hour && skip_whole(Unit::hour) && add_marks(Unit::minute, {0});
+    }
+    const int minute = words_.skip("half") ? 30 : 0;
+    return words_.skip(Unit::hour) && add_marks(Unit::minute, {minute});
+  }
+
+  /// during the 01:00 and 09:00 hours
+  bool hours() {
+    if (!words_.skip("of", "during", "in")) return false;
+    if (words_.skip("business") && words_.skip(Unit::hour))
+      words_.refuse(words_.since(start_), "{} differs from place to place; give the times",
+                    "from 9am to 5pm");
+    if (!words_.skip("the") || !words_.peek().is_any(Kind::clock, Kind::number)) return false;
+    const std::vector<int> values = read_list(words_, {0, 23}, [&](bool) -> std::optional<int> {
+      const std::size_t before = words_.position();
+      const std::optional<Clock> time = clock(false);
+      if (time && time->seconds % hour_seconds == 0) return time->seconds / hour_seconds;
+      words_.back_to(before);
+      return std::nullopt;
+    });
+    return words_.skip(Unit::hour) && add_marks(Unit::hour, set_of(values));
+  }
+
+  /// from :05 through :30; starting at :05
+  bool minute_window() {
+    const bool starting = words_.skip("starting");
+    if (!words_.skip("from", "between", "at") && !starting) return false;
+    const auto minute = [&]() -> std::optional<int> {
+      const bool named = words_.skip(Unit::minute);
+      const Word word = words_.take();
+      if (word.value > 59) return std::nullopt;
+      if (word.is(Kind::mark) || (named && word.is(Kind::number))) return word.value;
+      const bool is_past =
+          word.is(Kind::number) && (words_.skip(Unit::minute), words_.skip("past"));
+      if (!is_past || words_.peek().is_any(Kind::number, "noon", "midnight")) return std::nullopt;
+      skip_whole(Unit::hour);
+      return word.value;
+    };
+    const std::optional<int> first = minute();
+    if (!first) return false;
+    const std::optional<int> last = !starting && words_.skip("to", "and") ? minute() : first;
+    if (!last || *last < *first) return false;
+    clauses_.push_back({.kind = Clause::Kind::minute_window, .values = {*first, *last}});
+    return true;
+  }
+
+  /// from 9am to 5pm; between 9 and 17; 9am-5pm; starting at 9am; before noon
+  bool window() {
+    if (words_.skip("all") && words_.skip(Unit::day) &&
+        equal_ignoring_case(words_.text(words_.at(start_ + 1).span), "day")) {
+      clauses_.push_back(
+          {.kind = Clause::Kind::window, .clocks = {Clock{0}, Clock{day_seconds - 1}}});
+      return true;
+    }
+    words_.back_to(start_);
+    if (words_.peek().is_any("to", "before")) return end_of_window({}, words_.take().is("before"));
+    if (words_.skip("after") && clock(true)) {
+      words_.back_to(start_);
+      words_.refuse(words_.peek().span,
+                    "{} leaves it open whether that time itself counts; give the first time",
+                    "from");
+    }
+    words_.back_to(start_);
+    const bool starting = words_.skip("starting");
+    const bool between = words_.skip("between");
+    const bool opens =
+        (!between && (words_.skip("from") || (starting && words_.skip("at")))) || starting;
+    const bool continues = !clauses_.empty() && clauses_.back().is(Clause::Kind::window);
+    const bool bare = opens || between || continues ||
+                      (words_.peek(1).is("to") && !words_.peek(3).is_any("of", Kind::month));
+    const int number = words_.peek().value;
+    const bool military = words_.peek().is_year() && (number < Years::min || number > Years::max) &&
+                          (opens || between);
+    const std::optional<Clock> first = clock(bare, military);
+    if (!first) return false;
+    if (words_.skip(between ? "and" : "to") || words_.skip_all({"and", "ending", "at"}) ||
+        words_.skip_all({"ending", "at"}))
+      return end_of_window(*first, false, military);
+    if (!opens) return false;
+    clauses_.push_back({.kind = Clause::Kind::start, .clocks = {*first}});
+    return true;
+  }
+
+  bool end_of_window(const Clock& first, bool exclusive, bool military = false) {
+    const std::optional<Clock> last = clock(true, military);
+    // "From 1 to 15 of the month" is about days.
+    const std::size_t noun = !words_.peek().is("of")                 ? 0
+                             : words_.peek(1).is_any("the", "every") ? 2
+                                                                     : 1;
+    if (!last || (words_.peek(noun).is_any(Kind::month, Unit::month) &&
+                  words_.at(words_.position() - 1).is(Kind::number)))
+      return false;
+    clauses_.push_back(
+        {.kind = Clause::Kind::window, .amount = exclusive ? 1 : 0, .clocks = {first, *last}});
+    if (!exclusive) words_.skip("inclusive");
+    return true;
+  }
+
+  /// at 9, 12:30 and 5pm
+  bool clocks() {
+    const bool led = words_.skip("at");
+    std::vector<Clock> times;
+    for (std::optional<Clock> time = clock(led, led); time;) {
+      times.push_back(*time);
+      const std::size_t before = words_.position();
+      const bool is_listed = skip_separator(words_) && !words_.at(words_.position() - 1).is("or") &&
+                             !words_.peek(1).is_any(Kind::month, "times");
+      const Word& previous = words_.at(before - 1);
+      if (is_listed && previous.is(Kind::number) && words_.peek().is(Kind::number) &&
+          words_.peek(1).is_any("past", "after", Unit::minute))
+        words_.refuse(previous.span, "{} may be an hour or minutes; write each time in full");
+      const bool military = previous.is_year();
+      time = is_listed ? clock(true, military) : std::nullopt;
+      if (!time || words_.peek().is("to")) {
+        words_.back_to(before);
+        break;
+      }
+    }
+    if (times.empty()) return false;
+    clauses_.push_back({.kind = Clause::Kind::clocks, .clocks = std::move(times)});
+    return true;
+  }
+
+  /// The seconds that "half past" or "10 minutes to" adds to the hour after it, or 0.
+  int offset() {
+    const std::size_t before = words_.position();
+    words_.skip("a");
+    const Word amount = words_.take();
+    const int minutes = amount.is("half")          ? 30
+                        : amount.is(Unit::quarter) ? 15
+                        : amount.is(Kind::number)  ? amount.value
+                                                   : 0;
+    // A bare "10 to 5" is a window.
+    const bool can_go_back = words_.skip(Unit::minute) || amount.is(Unit::quarter);
+    if (minutes > 0 && minutes < 60) {
+      if (words_.skip("past", "after")) return minutes * 60;
+      if (can_go_back && words_.skip("to", "before")) return -minutes * 60;
+    }
+    words_.back_to(before);
+    return 0;
+  }
+
+  /// One time of day. A number on its own is one only if `bare`, and 1730 only if `military`.
+  std::optional<Clock> clock(bool bare, bool military = false) {
+    const std::size_t start = words_.position();
+    const int added = offset();
+    std::optional<Clock> time = plain_clock(bare || added != 0, military);
+    if (!time) {
+      words_.back_to(start);
+      return std::nullopt;
+    }
+    time->span = words_.since(start);
+    const std::size_t before = words_.position();
+    const bool leads_to_part = words_.skip_all({"in", "the"}) || words_.skip("at");
+    if (const auto part = day_part_of(words_.peek()); part && leads_to_part) {
+      words_.take();
+      time = place_in(*part, *time, words_);
+    } else {
+      words_.back_to(before);
+    }
+    time->seconds = (time->seconds + added + day_seconds) % day_seconds;
+    words_.skip("sharp");
+    return time;
+  }
+
+  /// Whether no blank comes before the next word, as within `9h30`.
+  bool adjoins() const {
+    return words_.peek().span.offset == words_.at(words_.position() - 1).span.end();
+  }
+
+  std::optional<Clock> plain_clock(bool bare, bool military) {
+    const std::size_t start = words_.position();
+    if (words_.peek().is(Kind::number) || words_.peek().is(Kind::clock)) {
+      if (words_.peek().value == (words_.peek().is(Kind::clock) ? 120000 : 12) &&
+          words_.peek(1).is_any("noon", "midnight"))
+        words_.take();
+    }
+    if (words_.peek().is_any("noon", "midnight"))
+      return Clock{words_.take().is("noon") ? 12 * hour_seconds : 0};
+    const Word word = words_.take();
+    const bool is_count =
+        word.is(Kind::number) && words_.peek().is_any(Unit::minute, Unit::second, Unit::day);
+    if (!word.is_any(Kind::number, Kind::clock) || is_count) return std::nullopt;
+    const bool packed = word.digits > 2;
+    if (packed && (word.digits > 4 || !(military || words_.peek().is_any("am", "pm"))))
+      return std::nullopt;
+    int digits = word.is(Kind::clock) ? word.value : word.value * (packed ? 100 : 10000);
+    if (const Word& next = words_.peek();
+        word.digits == 0 && next.is(Kind::number) && next.digits == 0 && next.value >= 10)
+      digits += words_.take().value * 100;
+    const bool continental =
+        word.is(Kind::number) && !packed && adjoins() && words_.text(words_.peek().span) == "h";
+    if (continental) {
+      words_.take();
+      if (words_.peek().is(Kind::number) && words_.peek().digits == 2 && adjoins())
+        digits += words_.take().value * 100;
+    }
+    const bool certain = continental || words_.skip("o'clock") || word.is(Kind::clock) || bare;
+    const bool pm = words_.peek().is("pm");
+    const bool twelve_hour = words_.skip("am", "pm");
+    if (!certain && !twelve_hour) return std::nullopt;
+    const int hour = digits / 10000;
+    if (digits == 240000 && !twelve_hour)
+      words_.refuse(words_.since(start), "{} is the start of the next day", "midnight");
+    if (hour > (twelve_hour ? 12 : 23) || (pm && hour == 0) || digits / 100 % 100 > 59 ||
+        digits % 100 > 59)
+      words_.refuse(words_.since(start), "{} is not a time of day");
+    const bool padded = continental || word.digits == 4 || (word.digits == 2 && hour < 10);
+    return Clock{.seconds = (twelve_hour ? hour % 12 + (pm ? 12 : 0) : hour) * hour_seconds +
+                            digits / 100 % 100 * 60 + digits % 100,
+                 .open = !twelve_hour && !padded && hour >= 1 && hour <= 12,
+                 .twelve_hour = twelve_hour};
+  }
+
+  Words& words_;
+  Clauses& clauses_;
+  std::size_t start_;
+};
+
+}  // namespace
+
+bool read_times(Words& words, Clauses& clauses) { return TimeReader{words, clauses}.read(); }
+
+}  // namespace cronx::english

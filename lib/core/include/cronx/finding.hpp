@@ -1,0 +1,41 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string>
+#include <string_view>
+
+#include <cronx/error.hpp>
+
+namespace cronx {
+
+enum class Severity { error, warning, note };
+
+constexpr std::string_view name_of(Severity severity) {
+  return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+}
+
+inline constexpr std::array<std::string_view, 17> finding_codes{
+    "syntax",       "never-fires", "day-or",       "day-star",      "uneven-step", "step-too-large",
+    "every-minute", "short-month", "too-frequent", "dst-gap",       "dst-repeat",  "percent",
+    "user-column",  "six-fields",  "crlf",         "final-newline", "not-portable"};
+
+/// Something wrong or surprising in an expression or a crontab.
+struct Finding {
+  Severity severity = Severity::error;
+  /// One of `finding_codes`.
+  std::string_view code = "syntax";
+  std::string message{};
+  /// Counted from 1.
+  std::size_t line = 1;
+  /// That line, and the part of it that the finding is about.
+  std::string text{};
+  Span span{};
+  /// The line as it was probably meant. Empty when there is no likely reading.
+  std::string fix{};
+
+  /// In characters, counted from 1.
+  std::size_t column() const;
+};
+
+}  // namespace cronx

@@ -1,0 +1,6 @@
+cronx_sources(cronx
+  agenda.cpp
+  difference.cpp
+  fields.cpp
+  schedule.cpp
+)

@@ -1,0 +1,42 @@
+#pragma once
+
+// Which of a schedule's wall-clock times a change of the clock touches.
+
+#include <cronx/schedule.hpp>
+
+#include "core/search/wall_clock.hpp"
+
+namespace cronx {
+
+/// The nearest matching instant on a clock that keeps `offset` for ever.
+template <Direction direction>
+std::chrono::sys_seconds nearest_at_offset(const Fields& fields, std::chrono::sys_seconds from,
+                                           std::chrono::seconds offset) {
+  const std::chrono::local_seconds wall_clock{from.time_since_epoch() + offset};
+  return from + (WallClockSearch<direction>{fields}.nearest(wall_clock) - wall_clock);
+}
+
+/// The wall-clock times that the jump which opens a period skips or repeats.
+struct DisturbedTimes {
+  std::chrono::local_seconds begin;
+  std::chrono::local_seconds end;
+
+  explicit DisturbedTimes(const ZonePeriod& period)
+      : begin(period.begin.time_since_epoch() + period.offset - std::max(period.jump_at_begin, {})),
+        end(begin + std::chrono::abs(period.jump_at_begin)) {}
+
+  std::optional<std::chrono::local_seconds> first_of(const Fields& fields) const {
+    const auto found = WallClockSearch<Direction::forward>{fields}.nearest(begin);
+    return found < end ? std::optional{found} : std::nullopt;
+  }
+};
+
+/// Whether the jump that opens `period` passes over a time that is to run all the same.
+inline bool fires_at_jump(const Fields& fields, DstRule rule, const ZonePeriod& period) {
+  // Like cron, take a longer jump for a correction, whose times are not made up.
+  constexpr std::chrono::hours correction{3};
+  return rule.gap == DstGap::run && period.jump_at_begin.count() > 0 &&
+         period.jump_at_begin < correction && DisturbedTimes{period}.first_of(fields);
+}
+
+}  // namespace cronx

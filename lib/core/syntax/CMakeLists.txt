@@ -1,0 +1,9 @@
+cronx_sources(cronx
+  diagnosis.cpp
+  dialect_rules.cpp
+  expression_reader.cpp
+  field_reader.cpp
+  parse.cpp
+  repair.cpp
+  writer.cpp
+)

@@ -1,0 +1,191 @@
+#include "core/syntax/diagnosis.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cronx/time.hpp>
+
+#include "core/syntax/expression_reader.hpp"
+#include "core/syntax/repair.hpp"
+#include "core/syntax/writer.hpp"
+#include "core/text/ascii.hpp"
+#include "core/text/text.hpp"
+#include "core/text/words.hpp"
+
+namespace cronx {
+namespace {
+
+using Kind = Fault::Kind;
+
+std::string allowed_values(Field field, const DialectRules& rules) {
+  const Bounds bounds = bounds_of(field, rules);
+  const std::string_view names = field == Field::month         ? " or JAN-DEC"
+                                 : field == Field::day_of_week ? " or SUN-SAT"
+                                                               : "";
+  return fmt::format("{}-{}{}", bounds.least, bounds.most, names);
+}
+
+std::string field_count_message(std::string_view body, const DialectRules& rules) {
+  int count = 0;
+  for (Span word = word_from(body, 0); word.length > 0; word = word_from(body, word.end())) ++count;
+  std::vector<std::string_view> layouts;
+  const bool five = rules.has(Feature::five_fields);
+  if (five) layouts.emplace_back("5 (minute hour day month weekday)");
+  if (rules.has(Feature::six_with_seconds)) {
+    layouts.emplace_back(five ? "6 (second first)" : "6 (second minute hour day month weekday)");
+  }
+  if (rules.has(Feature::six_with_year)) {
+    layouts.emplace_back(five ? "6 (year last)" : "6 (minute hour day month weekday year)");
+  }
+  if (rules.has(Feature::seven_fields)) layouts.emplace_back("7 (second first, year last)");
+  return fmt::format("found {}, but an expression has {}", counted(count, "field"),
+                     fmt::join(layouts, " or "));
+}
+
+std::string interval_message(std::string_view written) {
+  if (written.empty()) return "@every needs a duration, as in @every 90s";
+  try {
+    parse_duration(written);
+  } catch (const ParseError& error) {
+    return fmt::format("@every: {}", error.what());
+  }
+  return "@every takes a whole number of seconds, 1s or more";
+}
+
+std::string zone_message(std::string_view name) {
+  try {
+    Zone::named(name);
+  } catch (const ParseError& error) {
+    return error.what();
+  }
+  return fmt::format("cannot read the time zone {}", in_quotes(name));
+}
+
+/// The days that a day-of-week field names in a dialect.
+std::string weekdays_read_as(std::string_view written, Dialect dialect) {
+  const std::string_view others = dialect == Dialect::quartz ? "0 0 0 ? *" : "0 0 * *";
+  const Schedule schedule =
+      Schedule::parse(fmt::format("{} {}", others, written), {.dialect = dialect});
+  return write_weekday_names(schedule.fields().weekdays);
+}
+
+std::string ambiguous_weekday_message(std::string_view written) {
+  return fmt::format(
+      "day of week: {} is {} in cron but {} in Quartz, whose ? this expression uses; "
+      "write day names, or choose with --dialect quartz or --dialect spring",
+      in_quotes(written), weekdays_read_as(written, Dialect::cron),
+      weekdays_read_as(written, Dialect::quartz));
+}
+
+std::string unsupported_message(const Fault& fault, std::string_view written) {
+  if (fault.dialect == Dialect::cron && fault.feature == Feature::question_anywhere) {
+    return fmt::format("{}: ? stands only for a whole day of month or day of week",
+                       name_of(fault.field));
+  }
+  if (fault.dialect == Dialect::cron) {
+    return fmt::format("{}: L needs a day, as in 5L or FRI#L for the last Friday",
+                       name_of(fault.field));
+  }
+  const bool in_field =
+      fault.feature >= Feature::full_names && fault.feature <= Feature::both_days_plus;
+  return fmt::format("{}{}{} cannot be used: {} has no {}", in_field ? name_of(fault.field) : "",
+                     in_field ? ": " : "", in_quotes(written), name_of(fault.dialect),
+                     describe(fault.feature));
+}
+
+std::string message_for(const Fault& fault, std::string_view text) {
+  const DialectRules& rules = rules_of(fault.dialect);
+  const std::string_view written = fault.span.in(text);
+  const auto in_field = [&](std::string_view problem) {
+    return fmt::format("{}: {} {}", name_of(fault.field), in_quotes(written), problem);
+  };
+  const auto not_allowed = [&](std::string_view problem) {
+    return fmt::format("{}; use {}", in_field(problem), allowed_values(fault.field, rules));
+  };
+  switch (fault.kind) {
+    case Kind::field_count: return field_count_message(written, rules);
+    case Kind::bad_zone: return zone_message(written);
+    case Kind::bad_interval: return interval_message(written);
+    case Kind::unknown_word:
+      return fmt::format(
+          "unknown word {}; use @yearly, @monthly, @weekly, @daily, @hourly, @reboot or @every",
+          in_quotes(written));
+    case Kind::unclosed_wrapper: return "cron( is not closed";
+    case Kind::trailing_text:
+      return fmt::format("unexpected {} after the schedule", in_quotes(written));
+    case Kind::missing_value: return not_allowed("lacks a value");
+    case Kind::unexpected_text: return not_allowed("is not expected here") + ", with * , - and /";
+    case Kind::out_of_range:
+      return written.find('-') == std::string_view::npos ? not_allowed("is out of range")
+                                                         : in_field("runs backwards");
+    case Kind::unknown_name:
+      return not_allowed(fault.field == Field::month         ? "is not a month"
+                         : fault.field == Field::day_of_week ? "is not a day"
+                                                             : "is not a number");
+    case Kind::bad_step: return in_field("is not a step; after / comes a number, 1 or more");
+    case Kind::bad_offset: return in_field("is out of range; use L-1 to L-30");
+    case Kind::bad_occurrence: return in_field("is out of range; after # comes 1-5");
+    case Kind::unsupported: return unsupported_message(fault, written);
+    case Kind::needs_one_question:
+      return fmt::format("{} needs ? in exactly one of day of month and day of week",
+                         name_of(fault.dialect));
+    default: return "the expression is empty; write one such as \"*/10 * * * *\"";
+  }
+}
+
+std::string other_dialects(std::string_view text) {
+  std::vector<std::string_view> names;
+  for (const DialectRules& rules : dialect_table) {
+    if (names.size() < 2 && !fault_in(text, {.dialect = rules.dialect}))
+      names.push_back(name_of(rules.dialect));
+  }
+  return names.empty() ? ""
+                       : fmt::format("; it is valid with --dialect {}", fmt::join(names, " or "));
+}
+
+/// The start of what looks like a command after a valid schedule, as in a line pasted from a
+/// crontab.
+std::optional<std::size_t> command_after_schedule(std::string_view text,
+                                                  const ParseOptions& options) {
+  Span word = word_from(text, 0);
+  for (int count = 0; count < 8 && word.length > 0; ++count) {
+    const Span next = word_from(text, word.end());
+    const std::string_view written = next.in(text);
+    const bool like_command = written.size() > 3 &&
+                              std::count_if(written.begin(), written.end(), is_letter) > 1 &&
+                              (written.find_first_of("/.") < 2 || written == lowered(written));
+    if (like_command && !fault_in(text.substr(0, word.end()), options) &&
+        fault_in(text.substr(0, next.end()), options)) {
+      return next.offset;
+    }
+    word = next;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+ParseError diagnose(const Fault& fault, std::string_view text, const ParseOptions& options) {
+  if (fault.kind == Kind::too_long) {
+    return ParseError{
+        fmt::format("the expression is {} bytes long; the limit is 4 KiB", text.size())};
+  }
+  if (fault.kind == Kind::ambiguous_weekday) {
+    return ParseError{ambiguous_weekday_message(fault.span.in(text)), text, fault.span};
+  }
+
+  const std::string elsewhere = other_dialects(text);
+  // Text that another scheduler takes is more likely theirs than a slip.
+  const bool theirs = !elsewhere.empty() && options.dialect == Dialect::cron;
+  const std::string fix = theirs ? "" : repair(text, options);
+  if (const auto command =
+          fix.empty() && !theirs ? command_after_schedule(text, options) : std::nullopt) {
+    return ParseError{
+        "this looks like a command; give the schedule alone, or a whole crontab with -f", text,
+        between(*command, trim_end(text).size()), std::string{trim_end(text.substr(0, *command))}};
+  }
+  if (const auto slip = find_slip(text)) return ParseError{slip->message, text, slip->span, fix};
+  return ParseError{message_for(fault, text) + elsewhere, text, fault.span, fix};
+}
+
+}  // namespace cronx

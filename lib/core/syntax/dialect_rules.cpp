@@ -1,0 +1,151 @@
+#include "core/syntax/dialect_rules.hpp"
+
+#include "core/text/ascii.hpp"
+
+namespace cronx {
+namespace {
+
+using enum Feature;
+
+constexpr DstRule once_a_day{DstGap::run, DstRepeat::first};
+constexpr DstRule follows_clock{DstGap::skip, DstRepeat::both};
+constexpr DstRule first_pass{DstGap::skip, DstRepeat::first};
+constexpr DstRule second_pass{DstGap::skip, DstRepeat::last};
+
+}  // namespace
+
+// docs/dialects.md gives the source of each row.
+constexpr std::array<DialectRules, dialect_names.size()> dialect_table{{
+    {.dialect = Dialect::cron,
+     .features = {five_fields,
+                  six_with_seconds,
+                  seven_fields,
+                  zone_prefix,
+                  full_names,
+                  open_step,
+                  large_step,
+                  wrapping_range,
+                  hash,
+                  question_in_days,
+                  last_and_nearest,
+                  from_end,
+                  zero_from_end,
+                  nearest_from_end,
+                  listed_dates,
+                  listed_weekdays,
+                  hash_last,
+                  both_days_plus,
+                  words,
+                  words_in_any_case,
+                  midnight_word,
+                  reboot_word,
+                  every_word},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::if_one_begins_with_star,
+     .fixed_time_dst = once_a_day,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::vixie,
+     .features = {five_fields, large_step, words, midnight_word, reboot_word},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::if_one_begins_with_star,
+     .fixed_time_dst = once_a_day,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::node_cron,
+     .features = {five_fields, six_with_seconds, full_names, large_step, wrapping_range,
+                  question_in_days, last_and_nearest, from_end, listed_dates, listed_weekdays,
+                  words, words_in_any_case, midnight_word},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::always,
+     .fixed_time_dst = first_pass,
+     .other_dst = first_pass},
+    {.dialect = Dialect::kubernetes,
+     .features = {five_fields, zone_prefix, open_step, large_step, question_in_days,
+                  question_anywhere, words, midnight_word, every_word},
+     .weekday_numbers = WeekdayNumbers::zero_to_six,
+     .both_days = BothDays::if_one_holds_star_or_step_1,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::github,
+     .features = {five_fields, open_step, utc_by_default},
+     .weekday_numbers = WeekdayNumbers::zero_to_six,
+     .both_days = BothDays::if_one_holds_star,
+     .fixed_time_dst = once_a_day,
+     .other_dst = {DstGap::run, DstRepeat::both},
+     .shortest_gap = std::chrono::minutes{5}},
+    {.dialect = Dialect::spring,
+     .features = {six_with_seconds, open_step, large_step, question_in_days, last_and_nearest,
+                  final_sunday_skipped, from_end, listed_dates, listed_weekdays, words,
+                  words_in_any_case, midnight_word},
+     .weekday_numbers = WeekdayNumbers::monday_first,
+     .both_days = BothDays::always,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::quartz,
+     .features = {six_with_seconds, seven_fields, open_step, bare_step, wrapping_range, ends_alike,
+                  name_drops_step, dates_safer_apart, question_in_days, last_and_nearest, from_end,
+                  zero_from_end, nearest_from_end, listed_dates, bare_last_weekday},
+     .weekday_numbers = WeekdayNumbers::sunday_is_one,
+     .both_days = BothDays::one_must_be_question,
+     .fixed_time_dst = second_pass,
+     .other_dst = second_pass},
+    {.dialect = Dialect::aws,
+     .features = {six_with_year, wrapper, open_step, wrapping_range, question_in_days,
+                  last_and_nearest, from_end, bare_last_weekday, utc_by_default},
+     .weekday_numbers = WeekdayNumbers::sunday_is_one,
+     .both_days = BothDays::one_must_be_question,
+     .fixed_time_dst = first_pass,
+     .other_dst = first_pass},
+    {.dialect = Dialect::supercronic,
+     .features = {five_fields, six_with_year, seven_fields, full_names, open_step, question_in_days,
+                  question_anywhere, last_and_nearest, listed_dates, listed_weekdays, words,
+                  literal_percent},
+     .weekday_numbers = WeekdayNumbers::seven_is_zero,
+     .both_days = BothDays::if_one_holds_star,
+     .fixed_time_dst = once_a_day,
+     .other_dst = follows_clock,
+     .last_year = 2099},
+}};
+
+std::string_view describe(Feature feature) {
+  switch (feature) {
+    case six_with_seconds: return "seconds";
+    case six_with_year: return "years";
+    case zone_prefix: return "zone in an expression";
+    case full_names: return "names longer than three letters";
+    case open_step: return "step after a single value";
+    case large_step: return "step larger than its field";
+    case wrapping_range: return "range that runs backwards";
+    case ends_alike: return "range between a name and a number";
+    case hash: return "H or ~";
+    case question_in_days: return "?";
+    case question_anywhere: return "? in that place";
+    case last_and_nearest: return "L, W or #";
+    case from_end: return "L-n";
+    case zero_from_end: return "L-0";
+    case nearest_from_end: return "L-nW";
+    case listed_dates: return "L or W in a list";
+    case listed_weekdays: return "L or # in a list";
+    case hash_last: return "#L";
+    case bare_last_weekday: return "L without a day";
+    case both_days_plus: return "way to ask for both a date and a weekday";
+    case words: return "@ words";
+    case words_in_any_case: return "@ words in upper case";
+    case midnight_word: return "@midnight";
+    case reboot_word: return "@reboot";
+    case every_word: return "@every";
+    default: return "such form";
+  }
+}
+
+std::string_view name_of(Dialect dialect) {
+  return dialect_names[static_cast<std::size_t>(dialect)];
+}
+
+std::optional<Dialect> dialect_named(std::string_view name) {
+  for (const DialectRules& rules : dialect_table) {
+    if (equal_ignoring_case(name, name_of(rules.dialect))) return rules.dialect;
+  }
+  return std::nullopt;
+}
+
+}  // namespace cronx

@@ -1,0 +1,41 @@
+// The public ways into the parser.
+
+#include <cronx/spelling.hpp>
+
+#include "core/syntax/diagnosis.hpp"
+#include "core/syntax/expression_reader.hpp"
+
+namespace cronx {
+
+Schedule Schedule::parse(std::string_view expression, const ParseOptions& options) {
+  Schedule schedule = ExpressionReader::blank();
+  if (const auto fault = ExpressionReader::read(expression, options, schedule)) {
+    throw diagnose(*fault, expression, options);
+  }
+  return schedule;
+}
+
+ParseResult Schedule::try_parse(std::string_view expression, const ParseOptions& options) {
+  Schedule schedule = ExpressionReader::blank();
+  const auto fault = ExpressionReader::read(expression, options, schedule);
+  return fault ? ParseResult{diagnose(*fault, expression, options)} : ParseResult{schedule};
+}
+
+Zone Schedule::zone_or(const std::optional<Zone>& given) const {
+  if (own_zone_) return *own_zone_;
+  if (given) return *given;
+  return rules_of(dialect_).has(Feature::utc_by_default) ? Zone::utc() : Zone::local();
+}
+
+std::vector<WrittenField> written_fields(std::string_view expression, Dialect dialect) {
+  Schedule schedule = ExpressionReader::blank();
+  Syntax syntax;
+  std::vector<WrittenField> fields;
+  if (ExpressionReader::read(expression, {.dialect = dialect}, schedule, &syntax)) return fields;
+  for (std::size_t i = 0; i < syntax.fields.size(); ++i) {
+    if (syntax.fields[i].length > 0) fields.push_back({static_cast<Field>(i), syntax.fields[i]});
+  }
+  return fields;
+}
+
+}  // namespace cronx

@@ -1,0 +1,67 @@
+#pragma once
+
+// What reading an expression finds besides its schedule.
+
+#include <array>
+#include <vector>
+
+#include <cronx/error.hpp>
+#include <cronx/fields.hpp>
+
+#include "core/syntax/dialect_rules.hpp"
+
+namespace cronx {
+
+/// Why reading stopped. It holds no words, so that trying a reading costs little; see diagnose().
+struct Fault {
+  enum class Kind {
+    too_long,
+    empty,
+    field_count,
+    bad_zone,
+    unknown_word,
+    bad_interval,
+    unclosed_wrapper,
+    trailing_text,
+    missing_value,
+    unexpected_text,
+    out_of_range,
+    unknown_name,
+    bad_step,
+    bad_offset,
+    bad_occurrence,
+    unsupported,
+    needs_one_question,
+    ambiguous_weekday,
+  };
+
+  Kind kind = Kind::empty;
+  Span span{};
+  Field field = Field::minute;
+  /// For `unsupported`.
+  Feature feature = Feature::five_fields;
+  /// The dialect that was being read, which `cron(...)` changes.
+  Dialect dialect = Dialect::cron;
+};
+
+/// A member with a step, such as `*/7` or `10-40/5`.
+struct WrittenStep {
+  Field field;
+  Span span;
+  int step;
+  /// Whether the range has no written end, as in `*/7` and `5/7`.
+  bool open;
+};
+
+/// Where the parts of a valid expression stand.
+struct Syntax {
+  /// By Field. Empty where the field is not written.
+  std::array<Span, 7> fields{};
+  /// All but the zone prefix.
+  Span body{};
+  std::vector<WrittenStep> steps{};
+
+  Span of(Field field) const { return fields[static_cast<std::size_t>(field)]; }
+};
+
+}  // namespace cronx

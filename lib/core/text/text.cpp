@@ -1,0 +1,136 @@
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include <fmt/format.h>
+#include <cronx/error.hpp>
+
+#include "core/text/ascii.hpp"
+#include "core/text/text.hpp"
+
+namespace cronx {
+namespace {
+
+bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
+
+/// The length of the character that `text` begins with, or 0 if it is malformed or controls a
+/// terminal.
+std::size_t printable_length(std::string_view text) {
+  const auto lead = static_cast<unsigned char>(text.front());
+  if (lead < 0x80) return lead >= ' ' && lead != 0x7F ? 1 : 0;
+
+  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
+  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
+  char32_t code = lead & (0x7FU >> length);
+  for (const char c : text.substr(1, length - 1)) {
+    if (!is_continuation(c)) return 0;
+    code = code << 6 | (static_cast<unsigned char>(c) & 0x3FU);
+  }
+  constexpr std::array<char32_t, 3> least{0xA0, 0x800,
+                                          0x10000};  // Below these: C1 controls, overlong forms.
+  const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+  const bool reorders_text =
+      (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
+  return code < least[length - 2] || code > 0x10FFFF || surrogate || reorders_text ? 0 : length;
+}
+
+constexpr std::size_t longest_compared = 40;
+
+/// Insertions, deletions, replacements and swaps of neighbours. It stops counting at `limit`.
+std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit) {
+  std::array<std::array<std::size_t, longest_compared + 1>, 3> rows;
+  for (std::size_t i = 0; i <= a.size(); ++i) {
+    auto& row = rows[i % 3];
+    const auto& above = rows[(i + 2) % 3];
+    const auto& two_above = rows[(i + 1) % 3];
+    for (std::size_t j = 0; j <= b.size(); ++j) {
+      if (i == 0 || j == 0) {
+        row[j] = i + j;
+        continue;
+      }
+      const auto same = [&](std::size_t x, std::size_t y) {
+        return to_lower(a[i - x]) == to_lower(b[j - y]);
+      };
+      row[j] = std::min({above[j] + 1, row[j - 1] + 1, above[j - 1] + (same(1, 1) ? 0 : 1)});
+      if (i > 1 && j > 1 && same(1, 2) && same(2, 1))
+        row[j] = std::min(row[j], two_above[j - 2] + 1);
+    }
+    if (*std::min_element(row.begin(), row.begin() + b.size() + 1) >= limit) return limit;
+  }
+  return rows[a.size() % 3][b.size()];
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string result;
+  result.reserve(text.size());
+  while (!text.empty()) {
+    std::size_t safe = 0;
+    while (safe < text.size()) {
+      const std::size_t length = printable_length(text.substr(safe));
+      if (length == 0) break;
+      safe += length;
+    }
+    result += text.substr(0, safe);
+    if (safe == text.size()) break;
+    result +=
+        text[safe] == '\t' ? " " : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[safe]));
+    text.remove_prefix(safe + 1);
+  }
+  return result;
+}
+
+std::size_t character_count(std::string_view text) {
+  return text.size() -
+         static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_continuation));
+}
+
+std::vector<std::string_view> split(std::string_view text, char separator) {
+  std::vector<std::string_view> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(separator, start), text.size());
+    parts.push_back(text.substr(start, end - start));
+    start = end + 1;
+  }
+  return parts;
+}
+
+std::string counted(std::int64_t count, std::string_view noun) {
+  return std::to_string(count).append(" ").append(noun).append(count == 1 ? "" : "s");
+}
+
+std::optional<std::string_view> closest(std::string_view word,
+                                        std::span<const std::string_view> candidates) {
+  std::optional<std::string_view> best;
+  std::size_t too_far = word.size() < 3 ? 1 : word.size() < 6 ? 2 : 3;
+  for (const std::string_view candidate : candidates) {
+    const std::size_t longer = std::max(word.size(), candidate.size());
+    if (longer > longest_compared || longer - std::min(word.size(), candidate.size()) >= too_far)
+      continue;
+    if (const std::size_t distance = edit_distance(word, candidate, too_far); distance < too_far) {
+      best = candidate;
+      too_far = distance;
+    }
+  }
+  return best;
+}
+
+std::optional<std::int64_t> whole_number(std::string_view text, int base) {
+  std::int64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(text.data(), end, number, base);
+  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+  return number;
+}
+
+std::uint64_t stable_hash(std::string_view bytes) {
+  std::uint64_t hash = 0xcbf29ce484222325;
+  for (const char byte : bytes) hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001b3;
+  return hash;
+}
+
+ParseError::ParseError(std::string_view message, std::string_view text, Span span, std::string fix)
+    : std::runtime_error(printable(message)), text_(text), span_(span), fix_(std::move(fix)) {}
+
+}  // namespace cronx

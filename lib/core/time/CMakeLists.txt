@@ -1,0 +1,4 @@
+cronx_sources(cronx
+  duration.cpp
+  timestamp.cpp
+)

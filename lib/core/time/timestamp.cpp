@@ -1,0 +1,156 @@
+#include <array>
+#include <cstring>
+
+#include <fmt/format.h>
+#include <cronx/error.hpp>
+#include <cronx/time.hpp>
+
+#include "core/text/words.hpp"
+#include "core/time/offset.hpp"
+
+namespace cronx {
+namespace {
+
+using std::chrono::local_days;
+using std::chrono::local_seconds;
+using std::chrono::seconds;
+using std::chrono::sys_seconds;
+
+constexpr auto digit_pairs = [] {
+  std::array<std::array<char, 2>, 100> pairs{};
+  for (int value = 0; value < 100; ++value)
+    pairs[value] = {static_cast<char>('0' + value / 10), static_cast<char>('0' + value % 10)};
+  return pairs;
+}();
+
+class TimestampReader {
+public:
+  explicit TimestampReader(std::string_view text) : text_(text), scanner_(text) {}
+
+  sys_seconds read(const Zone& zone, BareDate bare_date) {
+    const sys_seconds time = scanner_.take('@') ? unix_time() : calendar_time(zone, bare_date);
+    if (!scanner_.done()) refuse();
+    return time;
+  }
+
+private:
+  [[noreturn]] void refuse() const {
+    throw ParseError{fmt::format("{} is not a time; write 2027-03-14, \"2027-03-14 02:30\", "
+                                 "2027-03-14T02:30:00+05:30, @1800000000 or now",
+                                 in_quotes(text_)),
+                     text_, between(scanner_.position(), text_.size())};
+  }
+
+  std::int64_t number(std::string_view name, std::int64_t least, std::int64_t most) {
+    const std::size_t begin = scanner_.position();
+    const auto value = scanner_.take_number();
+    if (!value) refuse();
+    if (*value >= least && *value <= most) return *value;
+    const Span span = between(begin, scanner_.position());
+    throw ParseError{fmt::format("{} {} is out of range; use {}-{}", name,
+                                 in_quotes(span.in(text_)), least, most),
+                     text_, span};
+  }
+
+  void expect(char c) {
+    if (!scanner_.take(c)) refuse();
+  }
+
+  sys_seconds unix_time() {
+    return sys_seconds{seconds{number("Unix time", 0, latest_time.time_since_epoch().count())}};
+  }
+
+  local_days date() {
+    Scanner ahead = scanner_;
+    const std::size_t digits = ahead.take_while(is_digit).size();
+    if (digits > 0 && digits <= 2 && (ahead.take('/') || ahead.take('.') || ahead.take('-'))) {
+      throw ParseError{
+          fmt::format("{} is ambiguous; write the date as YYYY-MM-DD", in_quotes(text_)), text_,
+          word_from(text_, 0)};
+    }
+    if (!ahead.take('-')) refuse();
+    // The first hours of 1970 fall in 1969 west of Greenwich.
+    const bool eve = text_.starts_with("1969-12-31");
+    const std::chrono::year year{static_cast<int>(number("year", eve ? 1969 : 1970, 9999))};
+    expect('-');
+    const std::chrono::month month{static_cast<unsigned>(number("month", 1, 12))};
+    expect('-');
+    const auto length = static_cast<unsigned>((year / month / std::chrono::last).day());
+    return local_days{year / month / static_cast<int>(number("day", 1, length))};
+  }
+
+  seconds time_of_day() {
+    seconds time = std::chrono::hours{number("hour", 0, 23)};
+    expect(':');
+    time += std::chrono::minutes{number("minute", 0, 59)};
+    if (!scanner_.take(':')) return time;
+    time += seconds{number("second", 0, 59)};
+    if (scanner_.take('.') && scanner_.take_while(is_digit).empty()) refuse();
+    return time;
+  }
+
+  sys_seconds calendar_time(const Zone& zone, BareDate bare_date) {
+    const local_days day = date();
+    if (scanner_.done() && bare_date == BareDate::end_of_day) {
+      return zone.to_instant(day + std::chrono::days{1}) - seconds{1};
+    }
+    if (scanner_.done()) return zone.to_instant(day);
+
+    if (!scanner_.take_letter('T')) expect(' ');
+    const local_seconds time = day + time_of_day();
+    if (scanner_.done()) return zone.to_instant(time);
+
+    scanner_.take(' ');
+    const auto offset = scanner_.take_letter('Z') ? seconds{} : take_utc_offset(scanner_);
+    if (!offset) refuse();
+    return sys_seconds{time.time_since_epoch() - *offset};
+  }
+
+  std::string_view text_;
+  Scanner scanner_;
+};
+
+}  // namespace
+
+sys_seconds parse_time(std::string_view text, const Zone& zone, sys_seconds now,
+                       BareDate bare_date) {
+  text = trim(text);
+  return equal_ignoring_case(text, "now") ? now : TimestampReader{text}.read(zone, bare_date);
+}
+
+// Digits are placed by hand because this is most of the cost of listing times.
+void append_time(std::string& out, sys_seconds time, const Zone& zone) {
+  const seconds offset = zone.period_at(time).offset;
+  const auto day = std::chrono::floor<std::chrono::days>(time + offset);
+  const std::chrono::year_month_day date{day};
+  const auto year = static_cast<unsigned>(static_cast<int>(date.year()));
+
+  const bool whole_minutes = offset.count() % 60 == 0;
+  if (year > 9999) out += '1';  // The last hours of 9999, east of Greenwich.
+  out.append("0000-00-00T00:00:00+00:00:00", whole_minutes ? 25 : 28);
+  char* const text = &out.back() - (whole_minutes ? 24 : 27);
+  const auto put = [text](std::size_t position, unsigned value) {
+    std::memcpy(text + position, digit_pairs[value].data(), 2);
+  };
+  const auto put_clock = [&put](std::size_t position, seconds value, bool with_seconds) {
+    const auto count = static_cast<unsigned>(value.count());
+    put(position, count / 3600);
+    put(position + 3, count / 60 % 60);
+    if (with_seconds) put(position + 6, count % 60);
+  };
+  put(0, year / 100 % 100);
+  put(2, year % 100);
+  put(5, static_cast<unsigned>(date.month()));
+  put(8, static_cast<unsigned>(date.day()));
+  put_clock(11, time + offset - day, true);
+  if (offset < seconds{}) text[19] = '-';
+  put_clock(20, std::chrono::abs(offset), !whole_minutes);
+}
+
+std::string format_time(sys_seconds time, const Zone& zone) {
+  std::string text;
+  append_time(text, time, zone);
+  return text;
+}
+
+}  // namespace cronx

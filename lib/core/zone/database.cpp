@@ -1,0 +1,115 @@
+#include "core/zone/database.hpp"
+
+#include <date/tz.h>
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <cronx/error.hpp>
+#include <cronx/time.hpp>
+
+#include "core/text/ascii.hpp"
+#include "core/text/text.hpp"
+#include "core/text/words.hpp"
+#include "core/zone/zone_file.hpp"
+
+namespace cronx {
+namespace {
+
+/// Empty when no database is installed.
+std::span<const date::time_zone> installed_zones() {
+  try {
+    return date::get_tzdb().zones;
+  } catch (const std::exception&) {
+    return {};
+  }
+}
+
+/// The zones that people most often mean by an abbreviation.
+constexpr std::pair<std::string_view, std::string_view> abbreviated_zones[] = {
+    {"IST", "Asia/Kolkata"},        {"IST", "Europe/Dublin"},      {"IST", "Asia/Jerusalem"},
+    {"EDT", "America/New_York"},    {"ET", "America/New_York"},    {"CST", "America/Chicago"},
+    {"CST", "Asia/Shanghai"},       {"CDT", "America/Chicago"},    {"CT", "America/Chicago"},
+    {"MDT", "America/Denver"},      {"MT", "America/Denver"},      {"PST", "America/Los_Angeles"},
+    {"PDT", "America/Los_Angeles"}, {"PT", "America/Los_Angeles"}, {"BST", "Europe/London"},
+    {"CEST", "Europe/Berlin"},      {"EEST", "Europe/Athens"},     {"MSK", "Europe/Moscow"},
+    {"JST", "Asia/Tokyo"},          {"KST", "Asia/Seoul"},         {"SGT", "Asia/Singapore"},
+    {"HKT", "Asia/Hong_Kong"},      {"AEST", "Australia/Sydney"},  {"AEDT", "Australia/Sydney"},
+    {"NZST", "Pacific/Auckland"},   {"NZDT", "Pacific/Auckland"},  {"BRT", "America/Sao_Paulo"},
+    {"SAST", "Africa/Johannesburg"}};
+
+std::string_view city_of(std::string_view name) { return name.substr(name.rfind('/') + 1); }
+
+std::vector<std::string_view> suggestions_for(std::string_view name) {
+  std::vector<std::string_view> found;
+  for (const auto& [abbreviation, zone] : abbreviated_zones) {
+    if (equal_ignoring_case(name, abbreviation)) found.push_back(zone);
+  }
+  if (!found.empty()) return found;
+
+  static const std::vector<std::string_view> cities = [] {
+    std::vector<std::string_view> all;
+    for (const date::time_zone& zone : installed_zones()) all.push_back(city_of(zone.name()));
+    return all;
+  }();
+  const auto city = closest(city_of(name), cities);
+  for (std::size_t i = 0; city && i < cities.size() && found.size() < 3; ++i) {
+    if (cities[i] == city) found.emplace_back(installed_zones()[i].name());
+  }
+  return found;
+}
+
+const date::time_zone* listed_zone(std::string_view name) {
+  for (const date::time_zone& zone : installed_zones()) {
+    if (equal_ignoring_case(zone.name(), name)) return &zone;
+  }
+  return nullptr;
+}
+
+}  // namespace
+
+std::optional<ZoneHistory> database_zone(std::string_view name) {
+  const date::time_zone* const zone = listed_zone(name);
+  if (zone == nullptr) return std::nullopt;
+  // date lists every file in its directory as a zone, and trusts what it reads.
+  const auto file = read_zone_file(fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, zone->name()));
+  const auto ending = file ? decode_zone_file(*file) : std::nullopt;
+  if (!ending) return std::nullopt;
+
+  ZoneData data{{}, ending->rule};
+  for (auto time = earliest_time - std::chrono::days{30}; time <= latest_time;) {
+    const date::sys_info info = zone->get_info(time);
+    data.transitions.push_back({info.begin, {info.offset, info.abbrev}});
+    time = info.end;
+  }
+  // date drops a last transition that changes nothing, though that is what says when the rule
+  // begins.
+  if (ending->transitions.back().at > data.transitions.back().at)
+    data.transitions.push_back(ending->transitions.back());
+  return ZoneHistory{zone->name(), data};
+}
+
+ParseError unknown_zone(std::string_view name) {
+  if (const date::time_zone* const zone = listed_zone(name))
+    return ParseError{fmt::format("cannot read the zone file of {}", zone->name())};
+  const auto error = [name](std::string_view advice, std::string_view fix = {}) {
+    return ParseError{fmt::format("unknown time zone {}; {}", in_quotes(name), advice),
+                      name,
+                      {0, name.size()},
+                      std::string{fix}};
+  };
+  const std::string start = uppered(name.substr(0, 4));
+  if (start == "UTC+" || start == "UTC-" || start == "GMT+" || start == "GMT-") {
+    return error(
+        "programs disagree on the sign of that form, so write an offset, such as +05:30 for east "
+        "of "
+        "Greenwich");
+  }
+  if (installed_zones().empty()) return error("no zone database is installed (the tzdata package)");
+  const auto suggestions = suggestions_for(name);
+  if (suggestions.empty())
+    return error("use an IANA name such as Asia/Kolkata, UTC, or an offset such as +05:30");
+  return error(fmt::format("did you mean {}?", fmt::join(suggestions, " or ")),
+               suggestions.size() == 1 ? suggestions.front() : "");
+}
+
+}  // namespace cronx

@@ -1,0 +1,15 @@
+add_test_program(end_to_end
+  cluster_hold_test.cpp
+  cluster_test.cpp
+  docs_test.cpp
+  english_test.cpp
+  help_test.cpp
+  next_test.cpp
+  run_crontab_test.cpp
+  run_lock_test.cpp
+  run_outage_test.cpp
+  run_signals_test.cpp
+  run_test.cpp
+  status_test.cpp
+  zone_files_test.cpp
+)

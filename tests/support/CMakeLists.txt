@@ -1,0 +1,8 @@
+add_library(test_support STATIC main.cpp)
+cronx_sources(test_support
+  process.cpp
+  redis_server.cpp
+  running.cpp
+  schedules.cpp
+)
+target_link_libraries(test_support PUBLIC test_base cronx_cli nlohmann_json::nlohmann_json)

@@ -1,0 +1,20 @@
+add_test_program(unit
+  brute_force_test.cpp
+  calendar_test.cpp
+  check_test.cpp
+  crontab_test.cpp
+  dialect_test.cpp
+  dispatcher_test.cpp
+  english_round_trip_test.cpp
+  explain_test.cpp
+  job_options_test.cpp
+  make_test.cpp
+  schedule_test.cpp
+  scheduler_test.cpp
+  store_directory_test.cpp
+  store_record_test.cpp
+  store_redis_test.cpp
+  store_test.cpp
+  timetable_test.cpp
+  zone_test.cpp
+)
