@@ -12,8 +12,8 @@
 #include <filesystem>
 #include <memory>
 
+#include "core/os/descriptor.hpp"
 #include "core/text/text.hpp"
-#include "descriptor.hpp"
 #include "options.hpp"
 #include "output/findings.hpp"
 #include "output/output.hpp"

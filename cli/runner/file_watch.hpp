@@ -11,7 +11,7 @@
 
 #include <cronx/timetable.hpp>
 
-#include "descriptor.hpp"
+#include "core/os/descriptor.hpp"
 
 namespace cronx::cli {
 

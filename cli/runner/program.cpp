@@ -13,8 +13,8 @@
 #include <cstdlib>
 #include <cstring>
 
+#include "core/os/descriptor.hpp"
 #include "core/text/text.hpp"
-#include "descriptor.hpp"
 #include "runner/system.hpp"
 #include "store/store.hpp"
 

@@ -6,7 +6,7 @@
 #include <string>
 #include <unordered_map>
 
-#include "descriptor.hpp"
+#include "core/os/descriptor.hpp"
 #include "runner/outlet.hpp"
 
 namespace cronx::cli {

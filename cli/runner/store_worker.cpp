@@ -9,7 +9,7 @@
 #include <map>
 #include <mutex>
 
-#include "descriptor.hpp"
+#include "core/os/descriptor.hpp"
 #include "options.hpp"
 #include "runner/system.hpp"
 

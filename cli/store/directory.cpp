@@ -24,7 +24,7 @@
 #include <thread>
 #include <utility>
 
-#include "descriptor.hpp"
+#include "core/os/descriptor.hpp"
 #include "store/backend.hpp"
 #include "store/store.hpp"
 

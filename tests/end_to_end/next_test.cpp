@@ -7,7 +7,7 @@
 #include <array>
 #include <csignal>
 
-#include "descriptor.hpp"
+#include "core/os/descriptor.hpp"
 #include "support/process.hpp"
 
 namespace cronx::test {

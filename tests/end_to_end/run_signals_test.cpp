@@ -7,7 +7,7 @@
 #include <array>
 #include <csignal>
 
-#include "descriptor.hpp"
+#include "core/os/descriptor.hpp"
 #include "support/running.hpp"
 
 using namespace cronx::test;

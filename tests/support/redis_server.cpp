@@ -8,7 +8,7 @@
 #include <stdexcept>
 #include <utility>
 
-#include "descriptor.hpp"
+#include "core/os/descriptor.hpp"
 
 namespace cronx::test {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-namespace cronx::cli {
+namespace cronx {
 
 /// Owns a file descriptor. A negative one is none.
 class Descriptor {
@@ -27,4 +27,4 @@ private:
   int number_ = -1;
 };
 
-}  // namespace cronx::cli
+}  // namespace cronx

@@ -1,0 +1,3 @@
+cronx_sources(cronx
+  wall_timer.cpp
+)
