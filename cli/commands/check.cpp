@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <tuple>
 
 #include <cronx/check.hpp>
 
@@ -37,7 +38,7 @@ std::vector<Finding> findings_in(const Source& source, const Arguments& argument
   const CheckOptions options{crontab_options(source, arguments), zone_for(source, arguments),
                              current_time()};
   if (!options.zone && source.kind != Source::Kind::expression)
-    Zone::local();  // A bad TZ is not the file's fault.
+    std::ignore = Zone::local();  // A bad TZ is not the file's fault.
   if (source.kind == Source::Kind::expression) return check(source.text, options);
   try {
     return check_crontab(source.text, options);

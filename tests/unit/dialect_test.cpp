@@ -65,7 +65,8 @@ TEST_CASE("each dialect refuses what its scheduler refuses") {
       CHECK_FALSE(Schedule::try_parse(text, {.dialect = dialect}));
     }
   }
-  const ParseError error = error_from([] { Schedule::parse("5/20 * * * *", {.dialect = vixie}); });
+  const ParseError error =
+      error_from([] { return Schedule::parse("5/20 * * * *", {.dialect = vixie}); });
   CHECK(
       std::string{error.what()} ==
       R"(minute: "5/20" cannot be used: vixie has no step after a single value; it is valid with --dialect cron or kubernetes)");

@@ -240,7 +240,7 @@ TEST_CASE("errors name the field, point at the token and offer a fix") {
     CHECK(std::string{result.error().span().in(result.error().text())} == expected.token);
     CHECK(result.error().fix() == expected.fix);
   }
-  CHECK(error_from([] { Schedule::parse("@dayly"); }).fix() == "@daily");
+  CHECK(error_from([] { return Schedule::parse("@dayly"); }).fix() == "@daily");
 }
 
 TEST_CASE("an expression may be 4 KiB long and no more") {

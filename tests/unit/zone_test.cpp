@@ -106,7 +106,7 @@ TEST_CASE("names") {
   CHECK(Zone::named("utc") == Zone::utc());
   CHECK(Zone::named("+0530").name() == "+05:30");
   CHECK(Zone::named("-8").period_at({}).offset == -8h);
-  CHECK(error_from([] { Zone::named("America/New York"); }).fix() == "America/New_York");
+  CHECK(error_from([] { return Zone::named("America/New York"); }).fix() == "America/New_York");
   CHECK_THROWS_WITH(
       Zone::named("IST"),
       R"(unknown time zone "IST"; did you mean Asia/Kolkata or Europe/Dublin or Asia/Jerusalem?)");

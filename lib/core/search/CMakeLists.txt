@@ -2,5 +2,6 @@ cronx_sources(cronx
   agenda.cpp
   difference.cpp
   fields.cpp
+  hash.cpp
   schedule.cpp
 )

@@ -33,7 +33,7 @@ std::chrono::year year_of(sys_days day) { return std::chrono::year_month_day{day
 class Side {
 public:
   Side(const Schedule& schedule, const Zone& zone)
-      : schedule_(schedule), zone_(schedule.zone_or(zone)) {}
+      : schedule_(schedule), zone_(schedule.own_zone().value_or(zone)) {}
 
   sys_seconds next(sys_seconds after) const {
     return schedule_.next(after, zone_).value_or(sys_seconds::max());

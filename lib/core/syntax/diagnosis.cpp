@@ -11,6 +11,7 @@
 #include "core/text/ascii.hpp"
 #include "core/text/text.hpp"
 #include "core/text/words.hpp"
+#include "core/zone/database.hpp"
 
 namespace cronx {
 namespace {
@@ -44,21 +45,10 @@ std::string field_count_message(std::string_view body, const DialectRules& rules
 
 std::string interval_message(std::string_view written) {
   if (written.empty()) return "@every needs a duration, as in @every 90s";
-  try {
-    parse_duration(written);
-  } catch (const ParseError& error) {
-    return fmt::format("@every: {}", error.what());
+  if (const auto duration = try_parse_duration(written); !duration) {
+    return fmt::format("@every: {}", duration.error().what());
   }
   return "@every takes a whole number of seconds, 1s or more";
-}
-
-std::string zone_message(std::string_view name) {
-  try {
-    Zone::named(name);
-  } catch (const ParseError& error) {
-    return error.what();
-  }
-  return fmt::format("cannot read the time zone {}", in_quotes(name));
 }
 
 /// The days that a day-of-week field names in a dialect.
@@ -104,7 +94,7 @@ std::string message_for(const Fault& fault, std::string_view text) {
   };
   switch (fault.kind) {
     case Kind::field_count: return field_count_message(written, rules);
-    case Kind::bad_zone: return zone_message(written);
+    case Kind::bad_zone: return zone_name_error(written).what();
     case Kind::bad_interval: return interval_message(written);
     case Kind::unknown_word:
       return fmt::format(

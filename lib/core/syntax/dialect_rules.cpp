@@ -1,5 +1,8 @@
 #include "core/syntax/dialect_rules.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include "core/text/ascii.hpp"
 
 namespace cronx {
@@ -15,7 +18,7 @@ constexpr DstRule second_pass{DstGap::skip, DstRepeat::last};
 }  // namespace
 
 // docs/dialects.md gives the source of each row.
-constexpr std::array<DialectRules, dialect_names.size()> dialect_table{{
+constexpr std::array<DialectRules, all_dialects.size()> dialect_table{{
     {.dialect = Dialect::cron,
      .features = {five_fields,
                   six_with_seconds,
@@ -106,6 +109,13 @@ constexpr std::array<DialectRules, dialect_names.size()> dialect_table{{
      .last_year = 2099},
 }};
 
+static_assert(std::ranges::all_of(all_dialects,
+                                  [](Dialect dialect) {
+                                    return dialect_table[std::to_underlying(dialect)].dialect ==
+                                           dialect;
+                                  }),
+              "rules_of() needs the rows in the order of Dialect");
+
 std::string_view describe(Feature feature) {
   switch (feature) {
     case six_with_seconds: return "seconds";
@@ -137,13 +147,9 @@ std::string_view describe(Feature feature) {
   }
 }
 
-std::string_view name_of(Dialect dialect) {
-  return dialect_names[static_cast<std::size_t>(dialect)];
-}
-
 std::optional<Dialect> dialect_named(std::string_view name) {
-  for (const DialectRules& rules : dialect_table) {
-    if (equal_ignoring_case(name, name_of(rules.dialect))) return rules.dialect;
+  for (const Dialect dialect : all_dialects) {
+    if (equal_ignoring_case(name, name_of(dialect))) return dialect;
   }
   return std::nullopt;
 }

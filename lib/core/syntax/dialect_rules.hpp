@@ -98,7 +98,7 @@ struct DialectRules {
   constexpr bool has(Feature feature) const { return features.has(feature); }
 };
 
-extern const std::array<DialectRules, dialect_names.size()> dialect_table;
+extern const std::array<DialectRules, all_dialects.size()> dialect_table;
 
 inline const DialectRules& rules_of(Dialect dialect) {
   return dialect_table[static_cast<std::size_t>(dialect)];

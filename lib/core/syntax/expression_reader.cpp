@@ -111,15 +111,13 @@ private:
   }
 
   bool interval(Span word) {
-    try {
-      const auto duration = parse_duration(word.in(text()));
-      schedule_.kind_ = Schedule::Kind::interval;
-      schedule_.interval_ = std::chrono::floor<std::chrono::seconds>(duration);
-      if (duration.count() > 0 && schedule_.interval_ == duration) return ends_at(word.end());
-    } catch (const ParseError&) {
-      // diagnose() asks again for the reason.
+    const auto duration = try_parse_duration(word.in(text()));
+    if (!duration || duration->count() == 0 || duration->count() % 1000 != 0) {
+      return fail(Fault::Kind::bad_interval, word);
     }
-    return fail(Fault::Kind::bad_interval, word);
+    schedule_.kind_ = Schedule::Kind::interval;
+    schedule_.interval_ = std::chrono::floor<std::chrono::seconds>(*duration);
+    return ends_at(word.end());
   }
 
   struct Layout {

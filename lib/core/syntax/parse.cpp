@@ -17,8 +17,10 @@ Schedule Schedule::parse(std::string_view expression, const ParseOptions& option
 
 ParseResult Schedule::try_parse(std::string_view expression, const ParseOptions& options) {
   Schedule schedule = ExpressionReader::blank();
-  const auto fault = ExpressionReader::read(expression, options, schedule);
-  return fault ? ParseResult{diagnose(*fault, expression, options)} : ParseResult{schedule};
+  if (const auto fault = ExpressionReader::read(expression, options, schedule)) {
+    return std::unexpected{diagnose(*fault, expression, options)};
+  }
+  return schedule;
 }
 
 Zone Schedule::zone_or(const std::optional<Zone>& given) const {

@@ -7,6 +7,7 @@
 #include "core/syntax/expression_reader.hpp"
 #include "core/syntax/field_reader.hpp"
 #include "core/text/text.hpp"
+#include "core/zone/database.hpp"
 
 namespace cronx {
 namespace {
@@ -19,25 +20,25 @@ struct KnownSlip {
   std::string_view message;
 };
 
-constexpr std::string_view dash = "a typographic dash; use a plain -";
-constexpr std::string_view quote = "a typographic quote, which is no part of an expression";
-constexpr std::string_view star = "a typographic star; use a plain *";
-constexpr std::string_view invisible = "an invisible character, probably from a paste";
+constexpr std::string_view dash_message = "a typographic dash; use a plain -";
+constexpr std::string_view quote_message = "a typographic quote, which is no part of an expression";
+constexpr std::string_view star_message = "a typographic star; use a plain *";
+constexpr std::string_view invisible_message = "an invisible character, probably from a paste";
 
 constexpr KnownSlip known_slips[] = {
-    {"\u2010", "-", dash},
-    {"\u2011", "-", dash},
-    {"\u2013", "-", dash},
-    {"\u2014", "-", dash},
-    {"\u2212", "-", dash},
-    {"\u2018", "", quote},
-    {"\u2019", "", quote},
-    {"\u201C", "", quote},
-    {"\u201D", "", quote},
-    {"\u2217", "*", star},
-    {"\uFF0A", "*", star},
-    {"\u200B", "", invisible},
-    {"\uFEFF", "", invisible},
+    {"\u2010", "-", dash_message},
+    {"\u2011", "-", dash_message},
+    {"\u2013", "-", dash_message},
+    {"\u2014", "-", dash_message},
+    {"\u2212", "-", dash_message},
+    {"\u2018", "", quote_message},
+    {"\u2019", "", quote_message},
+    {"\u201C", "", quote_message},
+    {"\u201D", "", quote_message},
+    {"\u2217", "*", star_message},
+    {"\uFF0A", "*", star_message},
+    {"\u200B", "", invisible_message},
+    {"\uFEFF", "", invisible_message},
     {"\uFF0C", ",", "a full-width comma; use a plain ,"},
     {"\\*", "*", "a backslash; inside quotes * needs none"},
     {"*\\", "*/", "a backslash; a step is written with /"},
@@ -81,15 +82,15 @@ Guess nearest_value(const Fault& fault, std::string_view text) {
   return std::nullopt;
 }
 
-/// The fix that a nested parser offers.
-template <typename Parse>
-Guess offered_by(Parse parse) {
-  try {
-    parse();
-  } catch (const ParseError& error) {
-    if (!error.fix().empty()) return error.fix();
-  }
-  return std::nullopt;
+Guess fix_of(const ParseError& error) {
+  if (error.fix().empty()) return std::nullopt;
+  return error.fix();
+}
+
+Guess nearest_duration(std::string_view written) {
+  const auto duration = try_parse_duration(written);
+  if (duration) return std::nullopt;
+  return fix_of(duration.error());
 }
 
 Guess supported_spelling(const Fault& fault, std::string_view written) {
@@ -112,8 +113,8 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
     case Fault::Kind::unknown_name: return nearest_name(written, fault.field);
     case Fault::Kind::unknown_word: return nearest_word(written);
     case Fault::Kind::out_of_range: return nearest_value(fault, text);
-    case Fault::Kind::bad_zone: return offered_by([written] { Zone::named(written); });
-    case Fault::Kind::bad_interval: return offered_by([written] { parse_duration(written); });
+    case Fault::Kind::bad_zone: return fix_of(zone_name_error(written));
+    case Fault::Kind::bad_interval: return nearest_duration(written);
     case Fault::Kind::unsupported: return supported_spelling(fault, written);
     case Fault::Kind::unclosed_wrapper: return ")";
     case Fault::Kind::needs_one_question:

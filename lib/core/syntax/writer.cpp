@@ -137,6 +137,23 @@ std::string write_clock(const Fields& fields, bool fixed_time) {
   return fixed_time || text.find('*') != std::string::npos ? text : with(Star::if_possible);
 }
 
+/// Whether there is a `28W` to `31W`, on which the dialects disagree.
+bool nearest_weekday_may_end_month(const DaysOfMonth& days) {
+  return !(days.nearest_weekday & ValueSet::range(28, 31)).empty();
+}
+
+std::string zone_prefix_of(const Schedule& schedule) {
+  const std::optional<Zone>& zone = schedule.own_zone();
+  return zone ? fmt::format("CRON_TZ={} ", zone->name()) : "";
+}
+
+/// Writes `schedule` in the `cron` dialect, with `fields` in place of its own.
+std::string write_as_cron(const Schedule& schedule, const Fields& fields) {
+  const Written written = write_fields(fields, schedule.is_fixed_time(), rules_of(Dialect::cron));
+  if (!written.text) throw std::domain_error{fmt::format("cron has no {}", written.lacking)};
+  return zone_prefix_of(schedule) + *written.text;
+}
+
 }  // namespace
 
 std::vector<Progression> progressions(const std::vector<int>& values) {
@@ -188,8 +205,8 @@ Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& 
   if (const auto feature = missing_feature(fields, rules)) return {.lacking = describe(*feature)};
   const std::vector<int> years = fields.years.listed();
   if (!years.empty() && years.back() > rules.last_year) return {.lacking = "years that late"};
-  const bool may_end_month = !(fields.days.nearest_weekday & ValueSet::range(28, 31)).empty();
-  if (may_end_month && fields.days.skips_final_sunday != rules.has(Feature::final_sunday_skipped)) {
+  if (nearest_weekday_may_end_month(fields.days) &&
+      fields.days.skips_final_sunday != rules.has(Feature::final_sunday_skipped)) {
     return {.lacking = "W that treats a Sunday at the end of a month that way"};
   }
   if (!keeps_gap(fields, rules.shortest_gap)) return {.lacking = "runs that close together"};
@@ -215,17 +232,20 @@ Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& 
 }
 
 std::string to_expression(const Schedule& schedule) {
-  const std::string prefix =
-      schedule.own_zone() ? fmt::format("CRON_TZ={} ", schedule.own_zone()->name()) : "";
-  switch (schedule.kind()) {
-    case Schedule::Kind::reboot: return prefix + "@reboot";
-    case Schedule::Kind::interval: return prefix + "@every " + format_duration(schedule.interval());
-    case Schedule::Kind::fields: break;
+  if (schedule.kind() == Schedule::Kind::reboot) return zone_prefix_of(schedule) + "@reboot";
+  if (schedule.kind() == Schedule::Kind::interval) {
+    return zone_prefix_of(schedule) + "@every " + format_duration(schedule.interval());
   }
-  const Written written = write_fields(schedule.fields().simplified(), schedule.is_fixed_time(),
-                                       rules_of(Dialect::cron));
-  if (!written.text) throw std::domain_error{fmt::format("cron has no {}", written.lacking)};
-  return prefix + *written.text;
+  return write_as_cron(schedule, schedule.fields().simplified());
+}
+
+std::string to_string(const Schedule& schedule) {
+  Fields fields = schedule.fields().simplified();
+  if (!fields.days.skips_final_sunday || !nearest_weekday_may_end_month(fields.days)) {
+    return to_expression(schedule);
+  }
+  fields.days.skips_final_sunday = false;
+  return write_as_cron(schedule, fields) + " (W as in Spring)";
 }
 
 }  // namespace cronx

@@ -1,4 +1,6 @@
+#include <algorithm>
 #include <array>
+#include <ranges>
 
 #include <fmt/format.h>
 #include <cronx/error.hpp>
@@ -24,60 +26,84 @@ constexpr std::array<Unit, 5> units{{{"d", "days", std::chrono::days{1}},
                                      {"s", "seconds", std::chrono::seconds{1}},
                                      {"ms", "milliseconds", milliseconds{1}}}};
 
-constexpr milliseconds longest = std::chrono::days{36'525};
+constexpr milliseconds longest_duration = std::chrono::days{36'525};
 
-const Unit& unit_named(std::string_view name, std::string_view text) {
+using DurationResult = std::expected<milliseconds, ParseError>;
+
+/// The length of the unit `symbol`, which is a view into `text`.
+DurationResult unit_length(std::string_view symbol, std::string_view text) {
   for (const Unit& unit : units) {
-    if (name == unit.symbol) return unit;
+    if (symbol == unit.symbol) return unit.length;
   }
-  const Span span = span_of(name, text);
-  std::string fix;
-  for (const Unit& unit : units) {
-    // A lone M is left alone: it may mean months.
-    if (fix.empty() && !name.empty() && name != "M" && unit.word.starts_with(lowered(name))) {
-      fix = replaced(text, span, unit.symbol);
-    }
-  }
-  throw ParseError{
+  const Span span = span_of(symbol, text);
+  const auto meant = std::ranges::find_if(
+      units, [symbol](const Unit& unit) { return unit.word.starts_with(lowered(symbol)); });
+  // No fix is offered for a lone M, which may mean months.
+  const bool has_fix = meant != units.end() && !symbol.empty() && symbol != "M";
+  return std::unexpected{ParseError{
       fmt::format("{} is not a duration; the units are d, h, m, s and ms", in_quotes(text)), text,
-      span, fix};
+      span, has_fix ? replaced(text, span, meant->symbol) : ""}};
 }
 
-/// The digits after a decimal point, as a part of `unit`.
-milliseconds fraction_of(milliseconds unit, std::string_view digits, std::string_view text) {
+/// The part of `unit` that the digits after a decimal point stand for. It is empty unless that is a
+/// whole number of milliseconds.
+std::optional<milliseconds> fraction_of(milliseconds unit, std::string_view digits) {
   std::int64_t carried = 0;
-  for (auto digit = digits.rbegin(); digit != digits.rend(); ++digit) {
-    carried += (*digit - '0') * unit.count();
-    if (carried % 10 != 0) {
-      throw ParseError{"a duration is a whole number of milliseconds", text, span_of(digits, text)};
-    }
+  for (const char digit : std::views::reverse(digits)) {
+    carried += (digit - '0') * unit.count();
+    if (carried % 10 != 0) return std::nullopt;
     carried /= 10;
   }
   return milliseconds{carried};
 }
 
+/// Reads one number and its unit, such as the `1.5h` of `1.5h10s`.
+DurationResult take_term(Scanner& scanner, std::string_view text) {
+  const bool is_first = scanner.position() == 0;
+  const auto count = scanner.take_number();
+  if (!count) {
+    return std::unexpected{ParseError{
+        fmt::format("{} is not a duration; write 500ms, 90s, 1h30m or 2d", in_quotes(text)), text,
+        between(scanner.position(), text.size())}};
+  }
+  std::string_view decimals;
+  if (scanner.take('.')) decimals = scanner.take_while(is_digit);
+
+  DurationResult unit = std::chrono::seconds{1};
+  const bool is_bare_number = is_first && scanner.done();
+  if (!is_bare_number) unit = unit_length(scanner.take_while(is_letter), text);
+  if (!unit) return unit;
+
+  const auto fraction = fraction_of(*unit, decimals);
+  if (!fraction) {
+    return std::unexpected{
+        ParseError{"a duration is a whole number of milliseconds", text, span_of(decimals, text)}};
+  }
+  // The count is capped just past the limit, so that the product cannot overflow.
+  return std::min(*count, longest_duration / *unit + 1) * *unit + *fraction;
+}
+
 }  // namespace
 
-milliseconds parse_duration(std::string_view text) {
+DurationResult try_parse_duration(std::string_view text) {
   Scanner scanner{text};
   milliseconds total{};
   do {
-    const bool first = scanner.position() == 0;
-    const auto count = scanner.take_number();
-    if (!count) {
-      throw ParseError{
-          fmt::format("{} is not a duration; write 500ms, 90s, 1h30m or 2d", in_quotes(text)), text,
-          between(scanner.position(), text.size())};
+    DurationResult term = take_term(scanner, text);
+    if (!term) return term;
+    total += *term;
+    if (total > longest_duration) {
+      return std::unexpected{
+          ParseError{"a duration may be at most 100 years", text, {0, text.size()}}};
     }
-    const std::string_view decimals = scanner.take('.') ? scanner.take_while(is_digit) : "";
-    const milliseconds unit = first && scanner.done()
-                                  ? std::chrono::seconds{1}
-                                  : unit_named(scanner.take_while(is_letter), text).length;
-    total += std::min(*count, longest / unit + 1) * unit + fraction_of(unit, decimals, text);
-    if (total > longest)
-      throw ParseError{"a duration may be at most 100 years", text, {0, text.size()}};
   } while (!scanner.done());
   return total;
+}
+
+milliseconds parse_duration(std::string_view text) {
+  const DurationResult duration = try_parse_duration(text);
+  if (!duration) throw ParseError{duration.error()};
+  return *duration;
 }
 
 std::string format_duration(milliseconds duration) {

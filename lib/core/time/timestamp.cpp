@@ -6,7 +6,7 @@
 #include <cronx/time.hpp>
 
 #include "core/text/words.hpp"
-#include "core/time/offset.hpp"
+#include "core/zone/offset.hpp"
 
 namespace cronx {
 namespace {
@@ -116,6 +116,15 @@ sys_seconds parse_time(std::string_view text, const Zone& zone, sys_seconds now,
                        BareDate bare_date) {
   text = trim(text);
   return equal_ignoring_case(text, "now") ? now : TimestampReader{text}.read(zone, bare_date);
+}
+
+std::expected<sys_seconds, ParseError> try_parse_time(std::string_view text, const Zone& zone,
+                                                      sys_seconds now, BareDate bare_date) {
+  try {
+    return parse_time(text, zone, now, bare_date);
+  } catch (const ParseError& error) {
+    return std::unexpected{error};
+  }
 }
 
 // Digits are placed by hand because this is most of the cost of listing times.

@@ -10,6 +10,7 @@
 #include "core/text/ascii.hpp"
 #include "core/text/text.hpp"
 #include "core/text/words.hpp"
+#include "core/zone/offset.hpp"
 #include "core/zone/zone_file.hpp"
 
 namespace cronx {
@@ -86,6 +87,13 @@ std::optional<ZoneHistory> database_zone(std::string_view name) {
   if (ending->transitions.back().at > data.transitions.back().at)
     data.transitions.push_back(ending->transitions.back());
   return ZoneHistory{zone->name(), data};
+}
+
+ParseError zone_name_error(std::string_view name) {
+  if (!looks_like_offset(name)) return unknown_zone(name);
+  return ParseError{fmt::format("{} is not an offset; write +05:30 or -08:00", in_quotes(name)),
+                    name,
+                    {0, name.size()}};
 }
 
 ParseError unknown_zone(std::string_view name) {

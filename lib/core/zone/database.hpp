@@ -15,7 +15,10 @@ namespace cronx {
 /// `name` may be in any letter case.
 std::optional<ZoneHistory> database_zone(std::string_view name);
 
-/// Why that gave nothing, with suggestions.
+/// Why database_zone() gave nothing, with suggestions.
 ParseError unknown_zone(std::string_view name);
+
+/// Why Zone::try_named() gave nothing. Unlike unknown_zone(), it knows of offsets.
+ParseError zone_name_error(std::string_view name);
 
 }  // namespace cronx

@@ -11,8 +11,8 @@
 #include <cronx/zone.hpp>
 
 #include "core/text/words.hpp"
-#include "core/time/offset.hpp"
 #include "core/zone/database.hpp"
+#include "core/zone/offset.hpp"
 #include "core/zone/zone_file.hpp"
 
 namespace cronx {
@@ -35,8 +35,6 @@ const ZoneHistory* remembered(const std::string& key, Load load) {
   std::optional<ZoneHistory> loaded = load();
   return loaded ? &histories.emplace(key, std::move(*loaded)).first->second : nullptr;
 }
-
-bool is_offset(std::string_view name) { return name.starts_with('+') || name.starts_with('-'); }
 
 bool is_utc(std::string_view name) {
   return equal_ignoring_case(name, "UTC") || equal_ignoring_case(name, "Etc/UTC") || name == "Z";
@@ -90,17 +88,15 @@ ZoneHistory system_zone(const std::string& setting, std::string_view directory) 
 
 std::optional<Zone> Zone::try_named(std::string_view name) {
   if (is_utc(name)) return utc();
-  const ZoneHistory* const history = remembered(
-      lowered(name), [=] { return is_offset(name) ? fixed_offset(name) : database_zone(name); });
+  const ZoneHistory* const history = remembered(lowered(name), [=] {
+    return looks_like_offset(name) ? fixed_offset(name) : database_zone(name);
+  });
   return history != nullptr ? std::optional{Zone{*history}} : std::nullopt;
 }
 
 Zone Zone::named(std::string_view name) {
   if (const auto zone = try_named(name)) return *zone;
-  if (!is_offset(name)) throw unknown_zone(name);
-  throw ParseError{fmt::format("{} is not an offset; write +05:30 or -08:00", in_quotes(name)),
-                   name,
-                   {0, name.size()}};
+  throw zone_name_error(name);
 }
 
 Zone Zone::local() {

@@ -21,16 +21,22 @@ public:
 
   struct Entry {
     std::chrono::sys_seconds time;
-    /// Counts the calls of add() from 0. Entries with one time come in this order.
+    /// Which schedule fires, counting the calls of add() from 0. Entries with the same time come in
+    /// this order.
     std::size_t index;
   };
 
-  /// `from` itself is left out.
+  /// Lists the times strictly after `from`, or with `Order::prev` those strictly before it.
   Agenda(std::chrono::sys_seconds from, Order order) : from_(from), order_(order) {}
+  template <typename Duration>
+  Agenda(std::chrono::sys_time<Duration> from, Order order)
+      : Agenda(order == Order::next ? detail::floor_to_second(from) : detail::ceil_to_second(from),
+               order) {}
 
   /// `schedule` must outlive the agenda.
   void add(const Schedule& schedule, const Zone& zone);
-  std::optional<Entry> take();
+  /// Removes and returns the nearest entry. It is empty once every schedule has run out.
+  [[nodiscard]] std::optional<Entry> take();
 
 private:
   struct Member {
@@ -38,10 +44,7 @@ private:
     Zone zone;
   };
 
-  /// Moves the entry at the back to its following time and into the heap, or drops it if it has
-  /// none.
-  void advance_last();
-  auto heap_order() const;
+  void push_following(std::size_t index, std::chrono::sys_seconds time);
 
   std::chrono::sys_seconds from_;
   Order order_;
@@ -58,6 +61,7 @@ enum class DstEffect {
 };
 
 /// `time` must be one of the schedule's times in `zone`.
-DstEffect dst_effect(const Schedule& schedule, std::chrono::sys_seconds time, const Zone& zone);
+[[nodiscard]] DstEffect dst_effect(const Schedule& schedule, std::chrono::sys_seconds time,
+                                   const Zone& zone);
 
 }  // namespace cronx

@@ -27,11 +27,11 @@ struct Job {
   /// Its own zone is the line's `CRON_TZ`, if there is one.
   Schedule schedule;
   std::string expression;
-  /// As written. Empty in a list of expressions.
+  /// The command as it was written. It is empty in a list of expressions.
   std::string command{};
   /// The user column of a system crontab.
   std::string user{};
-  /// From the `# cronx:` comments above it. apply() accepts each of them.
+  /// The options in the `# cronx:` comments above it, which have been checked.
   std::vector<JobSetting> settings{};
   /// Counted from 1.
   std::size_t line = 1;
@@ -40,9 +40,9 @@ struct Job {
 };
 
 struct CrontabOptions {
-  /// With an empty seed, each job's is its `name=` setting, or else its command.
+  /// If the seed is empty, a job's seed is its `name=` setting, or else its command.
   ParseOptions expression{};
-  /// Five fields and a user column, as in /etc/crontab.
+  /// Whether jobs have five fields and then a user column, as in /etc/crontab.
   bool system = false;
 };
 
@@ -58,11 +58,12 @@ struct Crontab {
   /// One for each line that could not be read.
   std::vector<Finding> errors;
 
-  /// Throws ParseError only for text that is no crontab at all: binary, UTF-16, or past a limit.
-  static Crontab parse(std::string_view text, const CrontabOptions& options = {});
+  /// Faulty lines go to `errors`. It throws ParseError only for text that is no crontab at all:
+  /// binary, UTF-16, or past a limit.
+  [[nodiscard]] static Crontab parse(std::string_view text, const CrontabOptions& options = {});
 
   /// The variables that apply to `job`.
-  std::span<const Variable> variables_of(const Job& job) const {
+  [[nodiscard]] std::span<const Variable> variables_of(const Job& job) const {
     return std::span{variables}.first(job.variable_count);
   }
 };
@@ -73,8 +74,7 @@ struct ShellCommand {
 };
 
 /// Splits a job's command as cron does: the first bare `%` starts the input, later ones are
-/// newlines, and
-/// `\%` is `%`.
-ShellCommand shell_command(const Job& job);
+/// newlines, and `\%` is `%`.
+[[nodiscard]] ShellCommand shell_command(const Job& job);
 
 }  // namespace cronx

@@ -1,19 +1,47 @@
 #pragma once
 
 #include <array>
+#include <cstddef>
 #include <optional>
 #include <string_view>
 
 namespace cronx {
 
 /// A scheduler's way of reading an expression. `cron` is a superset of Debian's cron.
+///
+///     cronx::name_of(cronx::Dialect::node_cron);  // "node-cron"
+///     if (const auto dialect = cronx::dialect_named("Quartz")) {
+///       const auto mondays = cronx::Schedule::parse("0 0 12 ? * 2", {.dialect = *dialect});
+///     }
 enum class Dialect { cron, vixie, node_cron, kubernetes, github, spring, quartz, aws, supercronic };
 
-/// In the order of `Dialect`.
-inline constexpr std::array<std::string_view, 9> dialect_names{
-    "cron", "vixie", "node-cron", "kubernetes", "github", "spring", "quartz", "aws", "supercronic"};
+inline constexpr std::array all_dialects{
+    Dialect::cron,   Dialect::vixie,  Dialect::node_cron, Dialect::kubernetes, Dialect::github,
+    Dialect::spring, Dialect::quartz, Dialect::aws,       Dialect::supercronic};
 
-std::string_view name_of(Dialect dialect);
-std::optional<Dialect> dialect_named(std::string_view name);
+[[nodiscard]] constexpr std::string_view name_of(Dialect dialect) {
+  switch (dialect) {
+    case Dialect::cron: return "cron";
+    case Dialect::vixie: return "vixie";
+    case Dialect::node_cron: return "node-cron";
+    case Dialect::kubernetes: return "kubernetes";
+    case Dialect::github: return "github";
+    case Dialect::spring: return "spring";
+    case Dialect::quartz: return "quartz";
+    case Dialect::aws: return "aws";
+    case Dialect::supercronic: return "supercronic";
+  }
+  return {};
+}
+
+/// `name` may be in any letter case.
+[[nodiscard]] std::optional<Dialect> dialect_named(std::string_view name);
+
+/// The names of `all_dialects`, for a list of choices.
+inline constexpr auto dialect_names = [] {
+  std::array<std::string_view, all_dialects.size()> names;
+  for (std::size_t i = 0; i < names.size(); ++i) names[i] = name_of(all_dialects[i]);
+  return names;
+}();
 
 }  // namespace cronx

@@ -12,15 +12,19 @@ struct Span {
   std::size_t offset = 0;
   std::size_t length = 0;
 
-  constexpr std::size_t end() const { return offset + length; }
-  constexpr std::string_view in(std::string_view text) const { return text.substr(offset, length); }
+  [[nodiscard]] constexpr std::size_t end() const { return offset + length; }
+  [[nodiscard]] constexpr std::string_view in(std::string_view text) const {
+    return text.substr(offset, length);
+  }
   bool operator==(const Span&) const = default;
 };
 
 /// Text that cannot be read: an expression, a phrase, a time, a duration or a zone's name.
 ///
-///     catch (const cronx::ParseError& error) {
-///       error.what();  // day of week: "MOM" is not a day name; use 0-7 or SUN-SAT
+///     try {
+///       use(cronx::Schedule::parse("0 9 * * MOM"));
+///     } catch (const cronx::ParseError& error) {
+///       error.what();  // day of week: "MOM" is not a day; use 0-7 or SUN-SAT
 ///       error.text();  // 0 9 * * MOM
 ///       error.span();  // {8, 3}
 ///       error.fix();   // 0 9 * * MON
@@ -32,11 +36,11 @@ public:
                       std::string fix = {});
 
   /// What was being read. Empty when there is nothing to point at.
-  const std::string& text() const { return text_; }
+  [[nodiscard]] const std::string& text() const { return text_; }
   /// The part of `text()` that is at fault.
-  Span span() const { return span_; }
+  [[nodiscard]] Span span() const { return span_; }
   /// The whole text as it was probably meant. Empty when there is no likely reading.
-  const std::string& fix() const { return fix_; }
+  [[nodiscard]] const std::string& fix() const { return fix_; }
 
 private:
   std::string text_;

@@ -9,6 +9,10 @@
 namespace cronx {
 
 /// A set of the numbers 0 to 63, in one machine word. It iterates in rising order.
+///
+///     const auto quarters = cronx::ValueSet::range(0, 59, 15);  // {0, 15, 30, 45}
+///     quarters.contains(30);                                    // true
+///     for (const int minute : quarters - cronx::ValueSet{0}) show(minute);
 class ValueSet {
 public:
   class Iterator {
@@ -18,7 +22,7 @@ public:
 
     constexpr explicit Iterator(std::uint64_t rest) : rest_(rest) {}
     constexpr Iterator() = default;
-    constexpr int operator*() const { return std::countr_zero(rest_); }
+    [[nodiscard]] constexpr int operator*() const { return std::countr_zero(rest_); }
     constexpr Iterator& operator++() {
       rest_ &= rest_ - 1;
       return *this;
@@ -39,46 +43,46 @@ public:
     for (const int value : values) insert(value);
   }
 
-  static constexpr ValueSet from_bits(std::uint64_t bits) {
+  [[nodiscard]] static constexpr ValueSet from_bits(std::uint64_t bits) {
     ValueSet set;
     set.bits_ = bits;
     return set;
   }
 
   /// `first`, `first + step` and so on, as far as `last`. Empty when `first` is past `last`.
-  static constexpr ValueSet range(int first, int last, int step = 1) {
+  [[nodiscard]] static constexpr ValueSet range(int first, int last, int step = 1) {
     return from_bits((multiples_of[step < 64 ? step : 0] << first) & (all_bits >> (63 - last)));
   }
 
-  constexpr std::uint64_t bits() const { return bits_; }
-  constexpr bool empty() const { return bits_ == 0; }
-  constexpr int size() const { return std::popcount(bits_); }
-  constexpr bool contains(int value) const { return (bits_ >> value & 1) != 0; }
-  constexpr bool contains(ValueSet other) const { return (other - *this).empty(); }
+  [[nodiscard]] constexpr std::uint64_t bits() const { return bits_; }
+  [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
+  [[nodiscard]] constexpr int size() const { return std::popcount(bits_); }
+  [[nodiscard]] constexpr bool contains(int value) const { return (bits_ >> value & 1) != 0; }
+  [[nodiscard]] constexpr bool contains(ValueSet other) const { return (other - *this).empty(); }
   /// The least and the greatest value of a set that is not empty.
-  constexpr int first() const { return std::countr_zero(bits_); }
-  constexpr int last() const { return 63 - std::countl_zero(bits_); }
+  [[nodiscard]] constexpr int first() const { return std::countr_zero(bits_); }
+  [[nodiscard]] constexpr int last() const { return 63 - std::countl_zero(bits_); }
 
   constexpr void insert(int value) { bits_ |= std::uint64_t{1} << value; }
   constexpr ValueSet& operator|=(ValueSet other) { return *this = *this | other; }
 
-  constexpr Iterator begin() const { return Iterator{bits_}; }
-  constexpr Iterator end() const { return Iterator{}; }
+  [[nodiscard]] constexpr Iterator begin() const { return Iterator{bits_}; }
+  [[nodiscard]] constexpr Iterator end() const { return Iterator{}; }
 
-  friend constexpr ValueSet operator|(ValueSet a, ValueSet b) {
+  [[nodiscard]] friend constexpr ValueSet operator|(ValueSet a, ValueSet b) {
     return from_bits(a.bits_ | b.bits_);
   }
-  friend constexpr ValueSet operator&(ValueSet a, ValueSet b) {
+  [[nodiscard]] friend constexpr ValueSet operator&(ValueSet a, ValueSet b) {
     return from_bits(a.bits_ & b.bits_);
   }
-  friend constexpr ValueSet operator-(ValueSet a, ValueSet b) {
+  [[nodiscard]] friend constexpr ValueSet operator-(ValueSet a, ValueSet b) {
     return from_bits(a.bits_ & ~b.bits_);
   }
   bool operator==(const ValueSet&) const = default;
 
 private:
   static constexpr std::uint64_t all_bits = ~std::uint64_t{0};
-  /// Entry 0 serves the steps that are too long to come round again.
+  /// Entry `n` has a bit for each multiple of `n`. Entry 0 also serves steps of 64 and more.
   static constexpr std::array<std::uint64_t, 64> multiples_of = [] {
     std::array<std::uint64_t, 64> table{1};
     for (int step = 1; step < 64; ++step) {

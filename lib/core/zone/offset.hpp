@@ -7,6 +7,10 @@
 
 namespace cronx {
 
+constexpr bool looks_like_offset(std::string_view text) {
+  return text.starts_with('+') || text.starts_with('-');
+}
+
 /// Reads `+05:30`, `+0530`, `-08`, or `-00:44:30` as Monrovia had until 1972.
 constexpr std::optional<std::chrono::seconds> take_utc_offset(Scanner& scanner) {
   const bool west = scanner.take('-');
