@@ -9,7 +9,7 @@ add_library(cronx_cli STATIC ${sources})
 target_include_directories(cronx_cli PUBLIC .)
 target_compile_definitions(cronx_cli PUBLIC CRONX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cronx_cli
-  PUBLIC cronx_internal Threads::Threads
+  PUBLIC cronx_render cronx_scan Threads::Threads
   PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json date::date)
 
 # hiredis 0.14 has no CMake package, so it is found by its files. The static library comes first, so that

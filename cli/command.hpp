@@ -1,27 +1,12 @@
 #pragma once
 
-#include <stdexcept>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "render/failure.hpp"
+
 namespace cronx::cli {
-
-inline constexpr int exit_done = 0;
-inline constexpr int exit_answer_is_no = 1;
-inline constexpr int exit_bad_input = 2;
-
-/// Ends the program with `cronx: message` on standard error. The message may have several lines,
-/// and must pass users' text through printable().
-class Failure : public std::runtime_error {
-public:
-  explicit Failure(const std::string& message, int status = exit_bad_input)
-      : std::runtime_error(message), status_(status) {}
-  int status() const { return status_; }
-
-private:
-  int status_;
-};
 
 /// The one definition of a flag: parsing, help, the manual and the completions all come from it.
 struct Option {

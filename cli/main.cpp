@@ -8,9 +8,9 @@
 #include "commands/commands.hpp"
 #include "core/text/text.hpp"
 #include "options.hpp"
-#include "output/findings.hpp"
 #include "output/help.hpp"
 #include "output/output.hpp"
+#include "render/findings.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -52,7 +52,8 @@ int run(const Command& command, const Arguments& arguments) {
   try {
     return command.run(arguments);
   } catch (const ParseError& error) {
-    throw Failure{in_full(error, Style{STDERR_FILENO, arguments}) + as_phrase(error, arguments)};
+    throw Failure{in_full(error, style_for(STDERR_FILENO, arguments)) +
+                  as_phrase(error, arguments)};
   }
 }
 

@@ -8,6 +8,8 @@
 #include <cronx/schedule.hpp>
 
 #include "arguments.hpp"
+#include "render/style.hpp"
+#include "scan/input.hpp"
 
 namespace cronx::cli {
 
@@ -32,8 +34,10 @@ OptionGroup input_options();
 /// --tz, --dst-gap and --dst-repeat.
 OptionGroup zone_options();
 
-/// The seed refers to `arguments`.
-ParseOptions parse_options(const Arguments& arguments);
+/// --dialect, --name, --dst-gap, --dst-repeat and --tz. Throws ParseError for an unknown zone.
+ReadSettings read_settings(const Arguments& arguments);
+/// Follows --color, then NO_COLOR, TERM and whether `descriptor` is a terminal.
+Style style_for(int descriptor, const Arguments& arguments);
 /// --tz.
 std::optional<Zone> given_zone(const Arguments& arguments);
 

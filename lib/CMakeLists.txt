@@ -5,3 +5,9 @@ add_subdirectory(core)
 add_library(cronx_internal INTERFACE)
 target_include_directories(cronx_internal INTERFACE .)
 target_link_libraries(cronx_internal INTERFACE cronx::cronx ${fmt_target})
+
+# The rest serve the program, and are not installed.
+if(CRONX_BUILD_CLI)
+  add_subdirectory(render)
+  add_subdirectory(scan)
+endif()

@@ -11,10 +11,10 @@
 #include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
-#include "output/human_time.hpp"
-#include "output/json.hpp"
 #include "output/month_grid.hpp"
 #include "output/output.hpp"
+#include "render/human_time.hpp"
+#include "render/json.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -69,7 +69,7 @@ std::optional<std::chrono::sys_seconds> first_run(std::span<const Schedule> sche
 }
 
 int run_calendar(const Arguments& arguments) {
-  const Input input{find_source(arguments), arguments};
+  const Input input = read_input(find_source(arguments), arguments);
   const Zone zone = input.shown_zone();
   const year_month month = chosen_month(arguments, zone);
   std::vector<Schedule> schedules;

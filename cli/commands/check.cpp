@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include <cronx/check.hpp>
 
@@ -9,9 +8,9 @@
 #include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
-#include "output/findings.hpp"
-#include "output/json.hpp"
 #include "output/output.hpp"
+#include "render/findings.hpp"
+#include "render/json.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -34,19 +33,6 @@ std::string as_json(const Finding& finding, const Source& source) {
                       fix});
 }
 
-std::vector<Finding> findings_in(const Source& source, const Arguments& arguments) {
-  const CheckOptions options{crontab_options(source, arguments), zone_for(source, arguments),
-                             current_time()};
-  if (!options.zone && source.kind != Source::Kind::expression)
-    std::ignore = Zone::local();  // A bad TZ is not the file's fault.
-  if (source.kind == Source::Kind::expression) return check(source.text, options);
-  try {
-    return check_crontab(source.text, options);
-  } catch (const ParseError& error) {
-    throw unusable(source, error);
-  }
-}
-
 /// Returns the exit status.
 int report_on(const Source& source, const Arguments& arguments, Output& output) {
   const auto ignored = arguments.values(ignore_option);
@@ -55,7 +41,7 @@ int report_on(const Source& source, const Arguments& arguments, Output& output) 
   const bool json = arguments.has(json_option);
   int status = exit_done;
   bool silent = true;
-  for (const Finding& finding : findings_in(source, arguments)) {
+  for (const Finding& finding : check_source(source, read_settings(arguments), current_time())) {
     if (std::find(ignored.begin(), ignored.end(), finding.code) != ignored.end()) continue;
     if (finding.severity <= mildest_failure) status = exit_answer_is_no;
     silent = false;

@@ -8,8 +8,8 @@
 #include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
-#include "output/json.hpp"
 #include "output/output.hpp"
+#include "render/json.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -32,7 +32,7 @@ int run_convert(const Arguments& arguments) {
   const auto target = arguments.value(to_option);
   if (!target) throw Failure{fmt::format("convert needs --to. {}", to_option.full_help())};
   const auto dialect = dialect_named(*target);
-  const Input input{find_source(arguments), arguments};
+  const Input input = read_input(find_source(arguments), arguments);
 
   Output output{arguments};
   int status = exit_done;

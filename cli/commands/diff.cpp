@@ -8,9 +8,9 @@
 #include "commands/commands.hpp"
 #include "core/text/text.hpp"
 #include "options.hpp"
-#include "output/human_time.hpp"
-#include "output/json.hpp"
 #include "output/output.hpp"
+#include "render/human_time.hpp"
+#include "render/json.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -27,7 +27,8 @@ struct Side {
 };
 
 Side side_of(const std::string& expression, const Option& own_dialect, const Arguments& arguments) {
-  ParseOptions options = parse_options(arguments);
+  const ReadSettings settings = read_settings(arguments);
+  ParseOptions options = settings.parse_options();
   options.dialect = arguments.choice<Dialect>(own_dialect).value_or(options.dialect);
   const Schedule schedule = Schedule::parse(expression, options);
   return {expression, schedule.in_zone(schedule.zone_or(given_zone(arguments))), explain(schedule)};

@@ -11,10 +11,10 @@
 #include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
-#include "output/findings.hpp"
-#include "output/human_time.hpp"
-#include "output/json.hpp"
 #include "output/output.hpp"
+#include "render/findings.hpp"
+#include "render/human_time.hpp"
+#include "render/json.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -32,7 +32,7 @@ public:
   Explainer(const Source& source, const Arguments& arguments)
       : source_(source),
         arguments_(arguments),
-        input_(source, arguments),
+        input_(read_input(source, arguments)),
         output_(arguments),
         options_{arguments.has(twelve_hour_option)} {}
 
@@ -68,11 +68,7 @@ private:
 
   /// Warnings, and the errors of schedules that can be read but never fire.
   std::vector<Finding> findings() const {
-    const CheckOptions options{crontab_options(source_, arguments_), zone_for(source_, arguments_),
-                               now_};
-    std::vector<Finding> found = source_.kind == Source::Kind::expression
-                                     ? check(source_.text, options)
-                                     : check_crontab(source_.text, options);
+    std::vector<Finding> found = check_source(source_, read_settings(arguments_), now_);
     std::erase_if(found, [](const Finding& finding) { return finding.severity == Severity::note; });
     return found;
   }

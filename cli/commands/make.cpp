@@ -4,8 +4,8 @@
 
 #include "commands/commands.hpp"
 #include "options.hpp"
-#include "output/json.hpp"
 #include "output/output.hpp"
+#include "render/json.hpp"
 
 namespace cronx::cli {
 namespace {

@@ -12,9 +12,9 @@
 #include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
-#include "output/human_time.hpp"
-#include "output/json.hpp"
 #include "output/output.hpp"
+#include "render/human_time.hpp"
+#include "render/json.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -141,7 +141,7 @@ int list_times(const Arguments& arguments, Agenda::Order order) {
   const auto count =
       arguments.count(count_option)
           .value_or(arguments.has(until_option) ? std::numeric_limits<std::int64_t>::max() : 5);
-  const Input input{find_source(arguments), arguments};
+  const Input input = read_input(find_source(arguments), arguments);
   const bool forward = order == Agenda::Order::next;
   const sys_seconds now = current_time();
   const auto time_in = [&](const Option& option, BareDate bare_date, sys_seconds otherwise) {

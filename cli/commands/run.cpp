@@ -32,11 +32,11 @@ int run(const Arguments& arguments) {
   Runner runner{source,
                 {.log = {.json = arguments.has(json_option),
                          .quiet = arguments.has(quiet_option),
-                         .style = Style{STDERR_FILENO, arguments}},
+                         .style = style_for(STDERR_FILENO, arguments)},
                  .grace = grace_of(arguments),
                  .raw = arguments.has(raw_option),
                  .watch = arguments.has(watch_option),
-                 .out_style = Style{STDOUT_FILENO, arguments},
+                 .out_style = style_for(STDOUT_FILENO, arguments),
                  .store = store_location(arguments)}};
   return runner.run();
 }

@@ -9,9 +9,9 @@
 #include "commands/commands.hpp"
 #include "core/text/text.hpp"
 #include "options.hpp"
-#include "output/human_time.hpp"
-#include "output/json.hpp"
 #include "output/output.hpp"
+#include "render/human_time.hpp"
+#include "render/json.hpp"
 #include "store/store.hpp"
 
 namespace cronx::cli {
@@ -50,8 +50,6 @@ Health health_of(const JobReport& job) {
   if (!last->result) return {"failed", "the last run was lost: its runner stopped reporting"};
   return {"failed", fmt::format("the last run ended with status {}", last->result->status)};
 }
-
-using JsonValue = decltype(JsonMember::value);
 
 JsonValue json_text(const std::string& text) { return text.empty() ? JsonValue{nullptr} : text; }
 

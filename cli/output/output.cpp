@@ -7,6 +7,8 @@
 #include <csignal>
 #include <cstring>
 
+#include "options.hpp"
+
 namespace cronx::cli {
 namespace {
 
@@ -29,7 +31,7 @@ bool write_all(int descriptor, std::string_view text) {
 }  // namespace
 
 Output::Output(const Arguments& arguments)
-    : terminal_(isatty(STDOUT_FILENO) != 0), style_(STDOUT_FILENO, arguments) {}
+    : terminal_(isatty(STDOUT_FILENO) != 0), style_(style_for(STDOUT_FILENO, arguments)) {}
 
 void Output::line(std::string_view text) {
   pending_ += text;

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "arguments.hpp"
-#include "output/style.hpp"
+#include "render/style.hpp"
 
 namespace cronx::cli {
 

@@ -9,7 +9,7 @@
 #include <cronx/time.hpp>
 
 #include "core/text/text.hpp"
-#include "output/human_time.hpp"
+#include "render/human_time.hpp"
 
 namespace cronx::cli {
 namespace {

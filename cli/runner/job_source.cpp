@@ -131,9 +131,10 @@ bool JobSource::can_reload() const {
 }
 
 LoadedJobs JobSource::load() const {
+  const ReadSettings settings = read_settings(arguments_);
   const Input input{path_ ? file_source(*path_, arguments_) : expression_source(arguments_),
-                    arguments_};
-  const ParseOptions parsing = parse_options(arguments_);
+                    settings};
+  const ParseOptions parsing = settings.parse_options();
   const Zone zone = input.shown_zone();
   const JobOptions defaults = default_options(arguments_, zone, started_);
   const bool default_store = !store_location(arguments_);

@@ -9,8 +9,8 @@
 
 #include <cronx/actions.hpp>
 
-#include "output/json.hpp"
-#include "output/style.hpp"
+#include "render/json.hpp"
+#include "render/style.hpp"
 #include "runner/job.hpp"
 #include "runner/outlet.hpp"
 

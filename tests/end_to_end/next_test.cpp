@@ -102,7 +102,7 @@ TEST_CASE("a silent pipe is explained, and then read") {
   const TempDir folder;
   const std::string fifo = folder / "fifo";
   REQUIRE(mkfifo(fifo.c_str(), 0600) == 0);
-  cli::Descriptor writer{open(fifo.c_str(), O_RDWR | O_CLOEXEC)};
+  Descriptor writer{open(fifo.c_str(), O_RDWR | O_CLOEXEC)};
   Process process{{"sh", "-c", R"(exec "$0" explain <"$1")", cronx_command({}).front(), fifo}};
   wait_until([&] { return contains(process.err(), "waiting for schedules on standard input"); });
   REQUIRE(write(writer.get(), "*/10 * * * *", 12) == 12);
@@ -159,7 +159,7 @@ TEST_CASE("a closed pipe ends it quietly, and a full disk is an error") {
   std::array<int, 2> ends{};
   REQUIRE(pipe2(ends.data(), O_CLOEXEC) == 0);
   close(ends[0]);
-  const cli::Descriptor closed{ends[1]};
+  const Descriptor closed{ends[1]};
   for (const char* setup : {":", "trap '' PIPE"}) {
     const std::string script =
         std::string{setup} + R"(; exec "$0" next "* * * * * *" -n 999999999999)";
@@ -169,7 +169,7 @@ TEST_CASE("a closed pipe ends it quietly, and a full disk is an error") {
     CHECK(result.err.empty());
   }
 
-  const cli::Descriptor full{open("/dev/full", O_WRONLY | O_CLOEXEC)};
+  const Descriptor full{open("/dev/full", O_WRONLY | O_CLOEXEC)};
   const Result result = cronx({"next", "@daily"}, {.out = full.get()});
   CHECK(result.status == 2);
   CHECK(result.err == "cronx: cannot write the output: No space left on device\n");

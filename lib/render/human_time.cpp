@@ -1,14 +1,14 @@
-#include "output/human_time.hpp"
+#include "render/human_time.hpp"
 
 #include <fmt/format.h>
 
 #include <array>
 #include <ctime>
 
-#include "command.hpp"
 #include "core/text/text.hpp"
+#include "render/failure.hpp"
 
-namespace cronx::cli {
+namespace cronx {
 namespace {
 
 using std::chrono::seconds;
@@ -89,4 +89,4 @@ std::string relative_time(sys_seconds time, sys_seconds now) {
   return time > now ? text : text + " ago";
 }
 
-}  // namespace cronx::cli
+}  // namespace cronx

@@ -8,9 +8,9 @@
 
 #include <cronx/finding.hpp>
 
-#include "output/style.hpp"
+#include "render/style.hpp"
 
-namespace cronx::cli {
+namespace cronx {
 
 /// `file:line:column: severity: message [code]`. With an empty `file`, from the severity on.
 std::string headline(const Finding& finding, std::string_view file, const Style& style);
@@ -24,4 +24,4 @@ std::string in_full(const ParseError& error, const Style& style);
 /// The first few errors of a file that cannot be used.
 std::string error_summary(std::span<const Finding> errors, std::string_view file);
 
-}  // namespace cronx::cli
+}  // namespace cronx

@@ -7,7 +7,7 @@
 
 #include <cronx/zone.hpp>
 
-namespace cronx::cli {
+namespace cronx {
 
 /// A strftime pattern, for times in any zone.
 class TimePattern {
@@ -26,4 +26,4 @@ std::string human_time(std::chrono::sys_seconds time, const Zone& zone);
 /// Such as `in 3 hours 5 minutes` or `2 days ago`.
 std::string relative_time(std::chrono::sys_seconds time, std::chrono::sys_seconds now);
 
-}  // namespace cronx::cli
+}  // namespace cronx

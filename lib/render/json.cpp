@@ -1,8 +1,8 @@
-#include "output/json.hpp"
+#include "render/json.hpp"
 
 #include <nlohmann/json.hpp>
 
-namespace cronx::cli {
+namespace cronx {
 
 std::string json_object(const std::vector<JsonMember>& members) {
   auto object = nlohmann::ordered_json::object();
@@ -13,4 +13,4 @@ std::string json_object(const std::vector<JsonMember>& members) {
   return object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
 }
 
-}  // namespace cronx::cli
+}  // namespace cronx

@@ -1,10 +1,10 @@
-#include "output/findings.hpp"
+#include "render/findings.hpp"
 
 #include <fmt/format.h>
 
 #include "core/text/text.hpp"
 
-namespace cronx::cli {
+namespace cronx {
 namespace {
 
 Tone tone_of(Severity severity) {
@@ -65,4 +65,4 @@ std::string error_summary(std::span<const Finding> errors, std::string_view file
   return text;
 }
 
-}  // namespace cronx::cli
+}  // namespace cronx

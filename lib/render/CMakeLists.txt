@@ -1,0 +1,11 @@
+# Values to text, for people and for programs: colour, JSON, times, findings and failures.
+find_package(nlohmann_json REQUIRED)
+
+add_library(cronx_render STATIC)
+cronx_sources(cronx_render
+  findings.cpp
+  human_time.cpp
+  json.cpp
+  style.cpp
+)
+target_link_libraries(cronx_render PUBLIC cronx_internal PRIVATE nlohmann_json::nlohmann_json)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace cronx {
+
+enum class Tone : std::uint8_t { bold, dim, red, green, yellow, blue, magenta, cyan };
+
+/// Colour for one stream. The default is none.
+class Style {
+public:
+  Style() = default;
+  explicit Style(bool coloured) : coloured_(coloured) {}
+
+  [[nodiscard]] std::string paint(Tone tone, std::string_view text) const;
+
+private:
+  bool coloured_ = false;
+};
+
+}  // namespace cronx

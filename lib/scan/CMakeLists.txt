@@ -1,0 +1,7 @@
+# Files to schedules.
+add_library(cronx_scan STATIC)
+cronx_sources(cronx_scan
+  input.cpp
+  source.cpp
+)
+target_link_libraries(cronx_scan PUBLIC cronx_render)

@@ -1,0 +1,37 @@
+#pragma once
+
+// Where the text of schedules comes from: an expression, a file, a pipe or the user's crontab.
+
+#include <chrono>
+#include <cstdint>
+#include <string>
+
+namespace cronx {
+
+/// Text that holds schedules, not yet parsed.
+struct Source {
+  enum class Kind : std::uint8_t { expression, file, system_file, installed_crontab };
+
+  Kind kind;
+  /// For messages: a path, `<stdin>`, `<crontab>` or `<expression>`.
+  std::string name;
+  std::string text;
+
+  [[nodiscard]] static Source from_expression(std::string expression);
+  [[nodiscard]] bool is_blank() const;
+};
+
+/// Reads a crontab; `-` is standard input. `system` says that it has a user column, which
+/// /etc/crontab and the files of /etc/cron.d have in any case. Throws Failure.
+[[nodiscard]] Source read_source(const std::string& path, bool system);
+
+/// What `crontab -l` prints. It is blank if the user has no crontab, or the system no such program.
+[[nodiscard]] Source read_installed_crontab();
+
+/// Whether standard input is open, and is not a terminal.
+[[nodiscard]] bool standard_input_is_redirected();
+
+/// Waits up to `timeout` for standard input to have text or to end, and says whether it did.
+[[nodiscard]] bool standard_input_ready(std::chrono::milliseconds timeout);
+
+}  // namespace cronx
