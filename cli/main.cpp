@@ -77,7 +77,7 @@ int dispatch(std::span<const std::string> words) {
 int main(int argc, char** argv) {
   try {
     return cronx::cli::dispatch(std::vector<std::string>(argv + std::min(argc, 1), argv + argc));
-  } catch (const cronx::cli::Failure& failure) {
+  } catch (const cronx::Failure& failure) {
     cronx::cli::tell(failure.what());
     return failure.status();
   } catch (const std::bad_alloc&) {
@@ -85,5 +85,5 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     cronx::cli::tell(cronx::printable(error.what()));
   }
-  return cronx::cli::exit_bad_input;
+  return cronx::exit_bad_input;
 }
