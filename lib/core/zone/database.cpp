@@ -4,8 +4,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <span>
+#include <utility>
+#include <vector>
+
 #include <cronx/error.hpp>
-#include <cronx/time.hpp>
 
 #include "core/text/ascii.hpp"
 #include "core/text/text.hpp"
@@ -40,6 +44,7 @@ constexpr std::pair<std::string_view, std::string_view> abbreviated_zones[] = {
 
 std::string_view city_of(std::string_view name) { return name.substr(name.rfind('/') + 1); }
 
+/// The zones that `name` abbreviates, or else up to three whose city is spelled most like it.
 std::vector<std::string_view> suggestions_for(std::string_view name) {
   std::vector<std::string_view> found;
   for (const auto& [abbreviation, zone] : abbreviated_zones) {
@@ -59,34 +64,44 @@ std::vector<std::string_view> suggestions_for(std::string_view name) {
   return found;
 }
 
-const date::time_zone* listed_zone(std::string_view name) {
+/// The database's own spelling of `name`.
+std::optional<std::string_view> listed_name(std::string_view name) {
   for (const date::time_zone& zone : installed_zones()) {
-    if (equal_ignoring_case(zone.name(), name)) return &zone;
+    if (equal_ignoring_case(zone.name(), name)) return zone.name();
   }
-  return nullptr;
+  return std::nullopt;
+}
+
+/// Whether `name` has the form of an IANA name, so that date would list a file of that name. Each
+/// part begins with a capital and has no dot. That rules out `..`, an absolute path, and what the
+/// directory holds besides zones, such as `posix/`, `right/`, `posixrules` and `tzdata.zi`.
+bool is_well_formed_name(std::string_view name) {
+  const auto is_name_character = [](char c) {
+    return is_letter(c) || is_digit(c) || c == '_' || c == '-' || c == '+';
+  };
+  return std::ranges::all_of(split(name, '/'), [&](std::string_view part) {
+    // Factory is the database's placeholder for a machine that has no zone yet.
+    return !part.empty() && part.front() >= 'A' && part.front() <= 'Z' && part != "Factory" &&
+           std::ranges::all_of(part, is_name_character);
+  });
+}
+
+/// `name` must be well formed or listed, because it becomes part of a path.
+std::optional<ZoneHistory> load_installed(std::string_view name) {
+  const auto file = read_zone_file(fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, name));
+  if (!file) return std::nullopt;
+  const auto data = decode_zone_file(*file);
+  if (!data) return std::nullopt;
+  return ZoneHistory{std::string{name}, *data};
 }
 
 }  // namespace
 
 std::optional<ZoneHistory> database_zone(std::string_view name) {
-  const date::time_zone* const zone = listed_zone(name);
-  if (zone == nullptr) return std::nullopt;
-  // date lists every file in its directory as a zone, and trusts what it reads.
-  const auto file = read_zone_file(fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, zone->name()));
-  const auto ending = file ? decode_zone_file(*file) : std::nullopt;
-  if (!ending) return std::nullopt;
-
-  ZoneData data{{}, ending->rule};
-  for (auto time = earliest_time - std::chrono::days{30}; time <= latest_time;) {
-    const date::sys_info info = zone->get_info(time);
-    data.transitions.push_back({info.begin, {info.offset, info.abbrev}});
-    time = info.end;
+  if (is_well_formed_name(name)) {
+    if (auto zone = load_installed(name)) return zone;
   }
-  // date drops a last transition that changes nothing, though that is what says when the rule
-  // begins.
-  if (ending->transitions.back().at > data.transitions.back().at)
-    data.transitions.push_back(ending->transitions.back());
-  return ZoneHistory{zone->name(), data};
+  return listed_name(name).and_then(load_installed);
 }
 
 ParseError zone_name_error(std::string_view name) {
@@ -97,8 +112,9 @@ ParseError zone_name_error(std::string_view name) {
 }
 
 ParseError unknown_zone(std::string_view name) {
-  if (const date::time_zone* const zone = listed_zone(name))
-    return ParseError{fmt::format("cannot read the zone file of {}", zone->name())};
+  if (const auto listed = listed_name(name)) {
+    return ParseError{fmt::format("cannot read the zone file of {}", *listed)};
+  }
   const auto error = [name](std::string_view advice, std::string_view fix = {}) {
     return ParseError{fmt::format("unknown time zone {}; {}", in_quotes(name), advice),
                       name,
@@ -109,8 +125,7 @@ ParseError unknown_zone(std::string_view name) {
   if (start == "UTC+" || start == "UTC-" || start == "GMT+" || start == "GMT-") {
     return error(
         "programs disagree on the sign of that form, so write an offset, such as +05:30 for east "
-        "of "
-        "Greenwich");
+        "of Greenwich");
   }
   if (installed_zones().empty()) return error("no zone database is installed (the tzdata package)");
   const auto suggestions = suggestions_for(name);

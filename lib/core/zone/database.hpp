@@ -1,7 +1,6 @@
 #pragma once
 
-// The IANA database, through date. Its first use scans the installed zones, which takes
-// milliseconds.
+// The IANA database. The date library supplies its list of names, and decode_zone_file() the rules.
 
 #include <optional>
 #include <string_view>
@@ -12,7 +11,8 @@
 
 namespace cronx {
 
-/// `name` may be in any letter case.
+/// `name` may be in any letter case. An exactly spelled name costs one file. Any other has date
+/// scan the database once, which takes milliseconds.
 std::optional<ZoneHistory> database_zone(std::string_view name);
 
 /// Why database_zone() gave nothing, with suggestions.

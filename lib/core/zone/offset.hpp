@@ -20,11 +20,16 @@ constexpr std::optional<std::chrono::seconds> take_utc_offset(Scanner& scanner) 
   const std::size_t digits = scanner.position() - begin;
   if (!number || digits == 3 || digits > 4) return std::nullopt;
 
-  const int hours = digits == 4 ? *number / 100 : *number;
-  const auto minutes = digits == 4         ? *number % 100
-                       : scanner.take(':') ? scanner.take_number(0, 59)
-                                           : 0;
-  const auto seconds = scanner.take(':') ? scanner.take_number(0, 59) : 0;
+  int hours = *number;
+  std::optional<int> minutes = 0;
+  std::optional<int> seconds = 0;
+  if (digits == 4) {
+    hours = *number / 100;
+    minutes = *number % 100;
+  } else if (scanner.take(':')) {
+    minutes = scanner.take_number(0, 59);
+  }
+  if (scanner.take(':')) seconds = scanner.take_number(0, 59);
   if (hours > 23 || !minutes || *minutes > 59 || !seconds) return std::nullopt;
   const std::chrono::seconds offset{hours * 3600 + *minutes * 60 + *seconds};
   return west ? -offset : offset;

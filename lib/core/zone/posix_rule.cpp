@@ -30,6 +30,8 @@ std::optional<seconds> take_time(Scanner& scanner, int most_hours) {
   return negative ? -time : time;
 }
 
+/// An abbreviation and an offset, which POSIX counts westward. With `implied_offset`, the offset
+/// may be left out.
 std::optional<ClockSetting> take_setting(Scanner& scanner, std::optional<seconds> implied_offset) {
   const auto name = take_abbreviation(scanner);
   if (!name) return std::nullopt;
@@ -41,6 +43,7 @@ std::optional<ClockSetting> take_setting(Scanner& scanner, std::optional<seconds
   return ClockSetting{-*west, std::string{*name}};
 }
 
+/// `,date[/time]`
 std::optional<Change> take_change(Scanner& scanner) {
   if (!scanner.take(',')) return std::nullopt;
   Change change;
@@ -102,14 +105,15 @@ std::optional<PosixRule> PosixRule::parse(std::string_view text) {
 std::vector<Transition> PosixRule::transitions(std::chrono::year first,
                                                std::chrono::year last) const {
   std::vector<Transition> result;
-  // After any at the same instant, because daylight saving all year is written as an end that meets
-  // the next start.
+  if (!daylight) return result;
+  // A transition goes after any others at the same instant, and so overrides them. Daylight saving
+  // all year is written as an end that coincides with the next start.
   const auto add = [&result](std::chrono::sys_seconds at, const ClockSetting& setting) {
     const auto earlier = std::find_if(result.rbegin(), result.rend(),
                                       [at](const auto& other) { return other.at <= at; });
     result.insert(earlier.base(), {at, setting});
   };
-  for (auto year = first; daylight && year <= last; ++year) {
+  for (auto year = first; year <= last; ++year) {
     add(day_of(start, year) + start.time - standard.offset, *daylight);
     add(day_of(end, year) + end.time - daylight->offset, standard);
   }

@@ -14,7 +14,11 @@ namespace cronx {
 struct PosixRule {
   /// The day and wall-clock time of a yearly change.
   struct Change {
-    enum class Form { month_week_day, day_without_leap, day_from_zero };
+    enum class Form {
+      month_week_day,    ///< `M3.2.0` is the second Sunday of March.
+      day_without_leap,  ///< `J60` is March 1 in every year.
+      day_from_zero,     ///< `59` is February 29 in a leap year.
+    };
 
     Form form = Form::month_week_day;
     int month = 1;
@@ -25,8 +29,8 @@ struct PosixRule {
 
   ClockSetting standard;
   std::optional<ClockSetting> daylight;
-  Change start{.month = 3,
-               .week = 2};  // As in the C library, a rule with no dates has those of the US.
+  /// As in the C library, a rule with no dates has those of the United States.
+  Change start{.month = 3, .week = 2};
   Change end{.month = 11, .week = 1};
 
   static std::optional<PosixRule> parse(std::string_view text);

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 
@@ -9,7 +10,11 @@ namespace cronx {
 namespace {
 
 constexpr std::size_t header_size = 44;
+constexpr std::size_t counts_offset = 20;
+/// A local time type is an offset of four bytes, a daylight-saving flag and an abbreviation's
+/// index.
 constexpr std::size_t type_size = 6;
+constexpr std::size_t longest_abbreviation = 15;
 
 std::uint64_t big_endian(std::string_view bytes) {
   std::uint64_t value = 0;
@@ -17,44 +22,53 @@ std::uint64_t big_endian(std::string_view bytes) {
   return value;
 }
 
-/// The tables that follow a header.
-struct Block {
+/// The tables that follow a header, as views into the file.
+struct DataBlock {
   std::string_view times;
   std::string_view type_indexes;
   std::string_view types;
   std::string_view abbreviations;
-  std::string_view rest;
 };
 
-std::optional<Block> block_at(std::string_view file, std::size_t time_size) {
-  if (file.size() < header_size || !file.starts_with("TZif")) return std::nullopt;
-  const auto count = [file](std::size_t index) {
-    return big_endian(file.substr(20 + 4 * index, 4));
+/// Removes a header and its data block from the front of `bytes`. Times are `time_size` bytes long.
+std::optional<DataBlock> take_block(std::string_view& bytes, std::size_t time_size) {
+  if (bytes.size() < header_size || !bytes.starts_with("TZif")) return std::nullopt;
+  const auto take = [&bytes](std::size_t size) {
+    const std::string_view taken = bytes.substr(0, size);
+    bytes.remove_prefix(size);
+    return taken;
   };
-  std::string_view rest = file.substr(header_size);
-  bool whole = true;
-  const auto take = [&](std::size_t size) {
-    whole = whole && size <= rest.size();
-    const std::string_view table = rest.substr(0, size);
-    rest.remove_prefix(table.size());
-    return table;
-  };
-  Block block{
-      take(count(3) * time_size), take(count(3)), take(count(4) * type_size), take(count(5)), {}};
-  take(count(2) * (time_size + 4) + count(1) +
-       count(0));  // Leap seconds, and flags that only zic needs.
-  block.rest = rest;
-  return whole ? std::optional{block} : std::nullopt;
+  take(counts_offset);
+  const std::uint64_t utc_flag_count = big_endian(take(4));
+  const std::uint64_t standard_flag_count = big_endian(take(4));
+  const std::uint64_t leap_count = big_endian(take(4));
+  const std::uint64_t time_count = big_endian(take(4));
+  const std::uint64_t type_count = big_endian(take(4));
+  const std::uint64_t character_count = big_endian(take(4));
+
+  const std::uint64_t used =
+      time_count * (time_size + 1) + type_count * type_size + character_count;
+  // Leap seconds are not counted in Unix time, and only zic needs the flags.
+  const std::uint64_t unused = leap_count * (time_size + 4) + standard_flag_count + utc_flag_count;
+  if (used + unused > bytes.size()) return std::nullopt;
+
+  const DataBlock block{.times = take(time_count * time_size),
+                        .type_indexes = take(time_count),
+                        .types = take(type_count * type_size),
+                        .abbreviations = take(character_count)};
+  take(unused);
+  return block;
 }
 
-std::optional<ClockSetting> setting_in(const Block& block, std::size_t type) {
+std::optional<ClockSetting> setting_in(const DataBlock& block, std::size_t type) {
   if (type >= block.types.size() / type_size) return std::nullopt;
   const std::string_view record = block.types.substr(type * type_size, type_size);
   const std::chrono::seconds offset{static_cast<std::int32_t>(big_endian(record.substr(0, 4)))};
   const std::size_t name_at = big_endian(record.substr(5));
-  if (std::chrono::abs(offset) > widest_offset || name_at >= block.abbreviations.size())
+  if (std::chrono::abs(offset) > widest_offset || name_at >= block.abbreviations.size()) {
     return std::nullopt;
-  const std::string_view name = block.abbreviations.substr(name_at, 15);
+  }
+  const std::string_view name = block.abbreviations.substr(name_at, longest_abbreviation);
   return ClockSetting{offset, std::string{name.substr(0, name.find('\0'))}};
 }
 
@@ -62,26 +76,31 @@ std::optional<ClockSetting> setting_in(const Block& block, std::size_t type) {
 
 std::optional<std::string> read_zone_file(const std::string& path) {
   constexpr off_t largest = 1 << 20;
+  // TZ can name any path, and opening a FIFO would block.
   struct stat status{};
-  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > largest)
+  if (stat(path.c_str(), &status) != 0 || !S_ISREG(status.st_mode) || status.st_size > largest) {
     return std::nullopt;
+  }
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> stream{std::fopen(path.c_str(), "re"),
                                                                std::fclose};
   std::string file(static_cast<std::size_t>(status.st_size), '\0');
-  if (!stream || std::fread(file.data(), 1, file.size(), stream.get()) != file.size())
+  if (!stream || std::fread(file.data(), 1, file.size(), stream.get()) != file.size()) {
     return std::nullopt;
+  }
   return file;
 }
 
 std::optional<ZoneData> decode_zone_file(std::string_view file) {
-  const auto old_block = block_at(file, 4);
-  const auto block = old_block ? block_at(old_block->rest, 8) : std::nullopt;
-  const auto initial = block ? setting_in(*block, 0) : std::nullopt;
-  if (!initial || block->rest.size() < 2 || !block->rest.ends_with('\n')) return std::nullopt;
+  // The first block has 32-bit times, for old readers. The second has 64-bit times.
+  if (!take_block(file, 4)) return std::nullopt;
+  const auto block = take_block(file, 8);
+  if (!block) return std::nullopt;
+  const auto initial = setting_in(*block, 0);
+  // What is left of the file is the rule, between two newlines.
+  if (!initial || file.size() < 2 || !file.ends_with('\n')) return std::nullopt;
 
-  // All that is left is the rule, between two newlines.
-  ZoneData data{{{distant_past, *initial}},
-                PosixRule::parse(block->rest.substr(1, block->rest.size() - 2))};
+  ZoneData data{.transitions = {{distant_past, *initial}},
+                .rule = PosixRule::parse(file.substr(1, file.size() - 2))};
   for (std::size_t i = 0; i < block->type_indexes.size(); ++i) {
     const std::chrono::seconds at{
         static_cast<std::int64_t>(big_endian(block->times.substr(i * 8, 8)))};

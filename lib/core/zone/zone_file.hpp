@@ -1,6 +1,7 @@
 #pragma once
 
-// date opens zones only by name, and ignores the rule on a file's last line. This fills both gaps.
+// The one reader of zone files. It is ours because date opens zones only by name, and ignores the
+// rule on a file's last line, which governs all times after the last listed change.
 
 #include <optional>
 #include <string>
@@ -10,10 +11,10 @@
 
 namespace cronx {
 
-/// Nothing, unless `path` is a readable plain file of a zone file's size.
+/// The bytes of `path`. Empty unless it is a readable regular file of at most 1 MiB.
 std::optional<std::string> read_zone_file(const std::string& path);
 
-/// Decodes a TZif file of version 2 or later (RFC 8536). Nothing, if it is not one.
+/// Decodes the bytes of a TZif file of version 2 or later (RFC 8536). Empty if they are not one.
 std::optional<ZoneData> decode_zone_file(std::string_view file);
 
 }  // namespace cronx

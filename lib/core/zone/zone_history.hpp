@@ -12,15 +12,17 @@
 
 namespace cronx {
 
-/// What a source says about a zone.
+/// A zone as a zone file or a POSIX rule describes it.
 struct ZoneData {
-  /// In order. The first is the setting that held before all others.
+  /// They are in order. The first is the setting that held before all others.
   std::vector<Transition> transitions;
-  /// For the time after the last transition.
+  /// It governs the time after the last transition.
   std::optional<PosixRule> rule{};
 };
 
-/// Every period of one zone, found in constant time and without locks.
+/// A table of one zone's periods, in which a time is found in constant time and without locks. The
+/// table holds the listed transitions and then 400 years of the rule. Later times are folded back
+/// into those years.
 class ZoneHistory {
 public:
   ZoneHistory(std::string name, const ZoneData& data);
@@ -41,12 +43,18 @@ public:
 private:
   /// Dates and weekdays repeat every 400 years, and so does any rule.
   static constexpr std::chrono::seconds cycle = std::chrono::days{146'097};
-  static constexpr std::chrono::seconds bucket{1 << 22};  // 48 days: few hold a transition.
+  /// The index cuts time into buckets of about 48 days, so that few hold more than one transition.
+  static constexpr std::chrono::seconds bucket{1 << 22};
 
   void add(const Transition& transition);
+  void extend_by_rule(const PosixRule& rule, std::chrono::sys_seconds begin);
+  void link_periods();
+  void index_buckets();
 
+  /// How far `time` must be moved back to lie within the table.
   std::chrono::seconds whole_cycles(std::chrono::sys_seconds time) const {
-    return time < cycle_end_ ? std::chrono::seconds{} : ((time - cycle_end_) / cycle + 1) * cycle;
+    if (time < cycle_end_) return {};
+    return ((time - cycle_end_) / cycle + 1) * cycle;
   }
 
   std::size_t position_of(std::chrono::sys_seconds time) const {
@@ -59,10 +67,12 @@ private:
 
   std::string name_;
   std::vector<ZonePeriod> periods_;
-  std::vector<std::string> abbreviations_;  // One for each period.
+  /// There is one for each period.
+  std::vector<std::string> abbreviations_;
+  /// For each bucket from 1970 on, the position of the period in which it begins.
   std::vector<std::uint32_t> first_in_bucket_;
-  std::chrono::sys_seconds cycle_end_ =
-      std::chrono::sys_seconds::max();  // Later times fold back before it.
+  /// Times from this one on are folded back.
+  std::chrono::sys_seconds cycle_end_ = std::chrono::sys_seconds::max();
 };
 
 }  // namespace cronx
