@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 #include <cronx/time.hpp>
 
 #include "core/syntax/expression_reader.hpp"
@@ -20,15 +22,13 @@ using Kind = Fault::Kind;
 
 std::string allowed_values(Field field, const DialectRules& rules) {
   const Bounds bounds = bounds_of(field, rules);
-  const std::string_view names = field == Field::month         ? " or JAN-DEC"
-                                 : field == Field::day_of_week ? " or SUN-SAT"
-                                                               : "";
-  return fmt::format("{}-{}{}", bounds.least, bounds.most, names);
+  std::string text = fmt::format("{}-{}", bounds.least, bounds.most);
+  if (field == Field::month) text += " or JAN-DEC";
+  if (field == Field::day_of_week) text += " or SUN-SAT";
+  return text;
 }
 
 std::string field_count_message(std::string_view body, const DialectRules& rules) {
-  int count = 0;
-  for (Span word = word_from(body, 0); word.length > 0; word = word_from(body, word.end())) ++count;
   std::vector<std::string_view> layouts;
   const bool five = rules.has(Feature::five_fields);
   if (five) layouts.emplace_back("5 (minute hour day month weekday)");
@@ -39,7 +39,7 @@ std::string field_count_message(std::string_view body, const DialectRules& rules
     layouts.emplace_back(five ? "6 (year last)" : "6 (minute hour day month weekday year)");
   }
   if (rules.has(Feature::seven_fields)) layouts.emplace_back("7 (second first, year last)");
-  return fmt::format("found {}, but an expression has {}", counted(count, "field"),
+  return fmt::format("found {}, but an expression has {}", counted(count_words(body), "field"),
                      fmt::join(layouts, " or "));
 }
 
@@ -67,6 +67,19 @@ std::string ambiguous_weekday_message(std::string_view written) {
       weekdays_read_as(written, Dialect::quartz));
 }
 
+/// Whether `feature` is written within one field, and not as a prefix or an `@` word.
+bool is_within_field(Feature feature) {
+  switch (feature) {
+    case Feature::zone_prefix:
+    case Feature::words:
+    case Feature::words_in_any_case:
+    case Feature::midnight_word:
+    case Feature::reboot_word:
+    case Feature::every_word: return false;
+    default: return true;
+  }
+}
+
 std::string unsupported_message(const Fault& fault, std::string_view written) {
   if (fault.dialect == Dialect::cron && fault.feature == Feature::question_anywhere) {
     return fmt::format("{}: ? stands only for a whole day of month or day of week",
@@ -76,11 +89,10 @@ std::string unsupported_message(const Fault& fault, std::string_view written) {
     return fmt::format("{}: L needs a day, as in 5L or FRI#L for the last Friday",
                        name_of(fault.field));
   }
-  const bool in_field =
-      fault.feature >= Feature::full_names && fault.feature <= Feature::both_days_plus;
-  return fmt::format("{}{}{} cannot be used: {} has no {}", in_field ? name_of(fault.field) : "",
-                     in_field ? ": " : "", in_quotes(written), name_of(fault.dialect),
-                     describe(fault.feature));
+  std::string message = fmt::format("{} cannot be used: {} has no {}", in_quotes(written),
+                                    name_of(fault.dialect), describe(fault.feature));
+  return is_within_field(fault.feature) ? fmt::format("{}: {}", name_of(fault.field), message)
+                                        : message;
 }
 
 std::string message_for(const Fault& fault, std::string_view text) {
@@ -106,12 +118,12 @@ std::string message_for(const Fault& fault, std::string_view text) {
     case Kind::missing_value: return not_allowed("lacks a value");
     case Kind::unexpected_text: return not_allowed("is not expected here") + ", with * , - and /";
     case Kind::out_of_range:
-      return written.find('-') == std::string_view::npos ? not_allowed("is out of range")
-                                                         : in_field("runs backwards");
+      if (written.contains('-')) return in_field("runs backwards");
+      return not_allowed("is out of range");
     case Kind::unknown_name:
-      return not_allowed(fault.field == Field::month         ? "is not a month"
-                         : fault.field == Field::day_of_week ? "is not a day"
-                                                             : "is not a number");
+      if (fault.field == Field::month) return not_allowed("is not a month");
+      if (fault.field == Field::day_of_week) return not_allowed("is not a day");
+      return not_allowed("is not a number");
     case Kind::bad_step: return in_field("is not a step; after / comes a number, 1 or more");
     case Kind::bad_offset: return in_field("is out of range; use L-1 to L-30");
     case Kind::bad_occurrence: return in_field("is out of range; after # comes 1-5");
@@ -123,14 +135,15 @@ std::string message_for(const Fault& fault, std::string_view text) {
   }
 }
 
+/// The end of a message that names up to two dialects in which `text` is valid. It may be empty.
 std::string other_dialects(std::string_view text) {
   std::vector<std::string_view> names;
   for (const DialectRules& rules : dialect_table) {
     if (names.size() < 2 && !fault_in(text, {.dialect = rules.dialect}))
       names.push_back(name_of(rules.dialect));
   }
-  return names.empty() ? ""
-                       : fmt::format("; it is valid with --dialect {}", fmt::join(names, " or "));
+  if (names.empty()) return {};
+  return fmt::format("; it is valid with --dialect {}", fmt::join(names, " or "));
 }
 
 /// The start of what looks like a command after a valid schedule, as in a line pasted from a
@@ -141,8 +154,7 @@ std::optional<std::size_t> command_after_schedule(std::string_view text,
   for (int count = 0; count < 8 && word.length > 0; ++count) {
     const Span next = word_from(text, word.end());
     const std::string_view written = next.in(text);
-    const bool like_command = written.size() > 3 &&
-                              std::count_if(written.begin(), written.end(), is_letter) > 1 &&
+    const bool like_command = written.size() > 3 && std::ranges::count_if(written, is_letter) > 1 &&
                               (written.find_first_of("/.") < 2 || written == lowered(written));
     if (like_command && !fault_in(text.substr(0, word.end()), options) &&
         fault_in(text.substr(0, next.end()), options)) {
@@ -165,14 +177,16 @@ ParseError diagnose(const Fault& fault, std::string_view text, const ParseOption
   }
 
   const std::string elsewhere = other_dialects(text);
-  // Text that another scheduler takes is more likely theirs than a slip.
-  const bool theirs = !elsewhere.empty() && options.dialect == Dialect::cron;
-  const std::string fix = theirs ? "" : repair(text, options);
-  if (const auto command =
-          fix.empty() && !theirs ? command_after_schedule(text, options) : std::nullopt) {
-    return ParseError{
-        "this looks like a command; give the schedule alone, or a whole crontab with -f", text,
-        between(*command, trim_end(text).size()), std::string{trim_end(text.substr(0, *command))}};
+  // Text that another scheduler accepts was more likely written for it than mistyped.
+  const bool is_foreign = !elsewhere.empty() && options.dialect == Dialect::cron;
+  const std::string fix = is_foreign ? "" : repair(text, options);
+  if (fix.empty() && !is_foreign) {
+    if (const auto command = command_after_schedule(text, options)) {
+      return ParseError{
+          "this looks like a command; give the schedule alone, or a whole crontab with -f", text,
+          between(*command, trim_end(text).size()),
+          std::string{trim_end(text.substr(0, *command))}};
+    }
   }
   if (const auto slip = find_slip(text)) return ParseError{slip->message, text, slip->span, fix};
   return ParseError{message_for(fault, text) + elsewhere, text, fault.span, fix};

@@ -1,10 +1,21 @@
 #include "core/syntax/expression_reader.hpp"
 
+#include <algorithm>
+#include <utility>
+
 #include <cronx/time.hpp>
 
 #include "core/syntax/field_reader.hpp"
+#include "core/text/scanner.hpp"
+#include "core/text/words.hpp"
 
 namespace cronx {
+
+int count_words(std::string_view text) {
+  int count = 0;
+  for (Span word = word_from(text, 0); word.length > 0; word = word_from(text, word.end())) ++count;
+  return count;
+}
 
 std::optional<std::string_view> zone_in_prefix(std::string_view word) {
   const std::size_t equals = word.find('=');
@@ -15,10 +26,11 @@ std::optional<std::string_view> zone_in_prefix(std::string_view word) {
   return unquote(word.substr(equals + 1));
 }
 
-/// One reading of one expression. Every function that returns false has set the fault.
-class ExpressionReader::Pass {
+/// The state of one call of ExpressionReader::read(). Every function that returns false has set the
+/// fault.
+class ExpressionReader::Impl {
 public:
-  Pass(std::string_view text, const ParseOptions& options, Schedule& schedule, Syntax* syntax)
+  Impl(std::string_view text, const ParseOptions& options, Schedule& schedule, Syntax* syntax)
       : schedule_(schedule),
         context_{trim_end(text), &rules_of(options.dialect), options, schedule.fields_, syntax} {}
 
@@ -30,14 +42,25 @@ public:
 
   bool read() {
     const std::size_t begin = skip_blanks(text(), 0);
-    if (context_.syntax != nullptr) context_.syntax->body = between(begin, text().size());
+    note_body(begin);
     schedule_.dialect_ = rules().dialect;
     const bool opens_with_field =
         begin < text().size() && (text()[begin] == '*' || is_digit(text()[begin]));
-    return opens_with_field ? fields(begin) : any_form(begin);
+    if (opens_with_field) return read_fields(begin);
+    return read_any_form(begin);
   }
 
 private:
+  /// Which fields are written besides the usual five.
+  struct Layout {
+    bool with_seconds = false;
+    bool with_year = false;
+  };
+
+  struct Spellings {
+    FieldSpelling second, minute, hour, date, month, weekday, year;
+  };
+
   std::string_view text() const { return context_.text; }
   const DialectRules& rules() const { return *context_.rules; }
 
@@ -52,22 +75,29 @@ private:
     return false;
   }
 
-  [[gnu::noinline]] bool any_form(std::size_t begin) {
-    if (!zone_prefix(begin)) return false;
+  void note_body(std::size_t begin) {
+    if (context_.syntax != nullptr) context_.syntax->body = between(begin, text().size());
+  }
+
+  /// Reads any zone prefix, and then an `@` word, AWS's `cron(...)`, or bare fields.
+  [[gnu::noinline]] bool read_any_form(std::size_t begin) {
+    if (!read_zone_prefix(begin)) return false;
     if (begin == text().size()) return fail(Fault::Kind::empty, {begin, 0});
-    if (text()[begin] == '@') return at_word(word_from(text(), begin));
+    if (text()[begin] == '@') return read_at_word(word_from(text(), begin));
 
     constexpr std::string_view opening = "cron(";
-    if (!equal_ignoring_case(text().substr(begin, opening.size()), opening)) return fields(begin);
-    context_.rules = &rules_of(Dialect::aws);
-    schedule_.dialect_ = Dialect::aws;
-    if (!text().ends_with(')')) return fail(Fault::Kind::unclosed_wrapper, {text().size(), 0});
-    context_.text.remove_suffix(1);
-    return fields(skip_blanks(text(), begin + opening.size()));
+    if (equal_ignoring_case(text().substr(begin, opening.size()), opening)) {
+      context_.rules = &rules_of(Dialect::aws);
+      schedule_.dialect_ = Dialect::aws;
+      if (!text().ends_with(')')) return fail(Fault::Kind::unclosed_wrapper, {text().size(), 0});
+      context_.text.remove_suffix(1);
+      begin = skip_blanks(text(), begin + opening.size());
+    }
+    return read_fields(begin);
   }
 
   /// Moves `begin` past the prefix, if there is one.
-  bool zone_prefix(std::size_t& begin) {
+  bool read_zone_prefix(std::size_t& begin) {
     const Span word = word_from(text(), begin);
     const auto name = zone_in_prefix(word.in(text()));
     if (!name) return true;
@@ -75,102 +105,140 @@ private:
     schedule_.own_zone_ = Zone::try_named(*name);
     if (!schedule_.own_zone_) return fail(Fault::Kind::bad_zone, span_of(*name, text()));
     begin = skip_blanks(text(), word.end());
-    if (context_.syntax != nullptr) context_.syntax->body = between(begin, text().size());
+    note_body(begin);
     return true;
   }
 
-  bool at_word(Span span) {
+  bool read_at_word(Span span) {
     const std::string_view word = span.in(text());
-    const auto is = [&](std::string_view known) { return equal_ignoring_case(word, known); };
-    const auto allowed = [&](Feature feature) {
-      return require(Feature::words, span) && require(feature, span) &&
-             (word == lowered(word) || require(Feature::words_in_any_case, span));
-    };
-    if (is("@every"))
-      return allowed(Feature::every_word) && interval(word_from(text(), span.end()));
+    const auto is = [word](std::string_view known) { return equal_ignoring_case(word, known); };
+    if (is("@every")) {
+      return require_word(Feature::every_word, span) &&
+             read_interval(word_from(text(), span.end()));
+    }
     if (is("@reboot")) {
       schedule_.kind_ = Schedule::Kind::reboot;
-      return allowed(Feature::reboot_word) && ends_at(span.end());
+      return require_word(Feature::reboot_word, span) && expect_end(span.end());
     }
-    for (const NamedExpression& named : named_expressions) {
-      if (!is(named.word)) continue;
-      if (!allowed(is("@midnight") ? Feature::midnight_word : Feature::words) ||
-          !ends_at(span.end()))
-        return false;
-      const Schedule meant = Schedule::parse(named.expression);
-      schedule_.fields_ = meant.fields_;
-      set_daylight_saving(meant.fixed_time_);
-      return true;
-    }
-    return fail(Fault::Kind::unknown_word, span);
+    const auto named = std::ranges::find_if(named_expressions, is, &NamedExpression::word);
+    if (named == named_expressions.end()) return fail(Fault::Kind::unknown_word, span);
+    const Feature needed = is("@midnight") ? Feature::midnight_word : Feature::words;
+    if (!require_word(needed, span) || !expect_end(span.end())) return false;
+
+    const Schedule meant = Schedule::parse(named->expression);
+    schedule_.fields_ = meant.fields_;
+    set_daylight_saving(meant.fixed_time_);
+    return true;
   }
 
-  bool ends_at(std::size_t position) {
-    return position == text().size() ||
-           fail(Fault::Kind::trailing_text, between(skip_blanks(text(), position), text().size()));
+  /// Checks that the dialect has the `@` word at `span`, in the letter case that it is written in.
+  bool require_word(Feature feature, Span span) {
+    const std::string_view word = span.in(text());
+    if (!require(Feature::words, span) || !require(feature, span)) return false;
+    return word == lowered(word) || require(Feature::words_in_any_case, span);
   }
 
-  bool interval(Span word) {
+  bool expect_end(std::size_t position) {
+    if (position == text().size()) return true;
+    return fail(Fault::Kind::trailing_text, between(skip_blanks(text(), position), text().size()));
+  }
+
+  bool read_interval(Span word) {
     const auto duration = try_parse_duration(word.in(text()));
     if (!duration || duration->count() == 0 || duration->count() % 1000 != 0) {
       return fail(Fault::Kind::bad_interval, word);
     }
     schedule_.kind_ = Schedule::Kind::interval;
     schedule_.interval_ = std::chrono::floor<std::chrono::seconds>(*duration);
-    return ends_at(word.end());
+    return expect_end(word.end());
   }
 
-  struct Layout {
-    bool with_seconds = false;
-    bool with_year = false;
-  };
+  /// Reads the fields, and applies the rules that involve more than one of them.
+  bool read_fields(std::size_t begin) {
+    Layout layout;
+    Spellings spellings;
+    // Most expressions have five fields, so that layout is tried before the fields are counted.
+    const bool has_five = rules().has(Feature::five_fields) && read_layout(begin, {}, spellings);
+    if (!has_five && !count_and_read(begin, layout, spellings)) return false;
+    if (context_.syntax != nullptr) context_.syntax->fields = spans_of_fields(begin, layout);
+    if (!check_question_marks(begin, layout, spellings.date, spellings.weekday)) return false;
 
-  struct Spellings {
-    FieldSpelling second, minute, hour, date, month, weekday, year;
-  };
-
-  /// Moves `position` to the next field.
-  template <Field field>
-  bool read_field(std::string_view all, std::size_t& position, FieldSpelling& spelling) {
-    if (FieldReader<field> lone{context_, all, position, spelling}; lone.read_lone()) [[likely]] {
-      position = lone.end();
-    } else {
-      FieldReader<field> reader{context_, all, position, spelling};
-      if (!reader.read()) return false;
-      position = reader.end();
-    }
-    const bool one_space =
-        position + 1 < all.size() && all[position] == ' ' && is_visible(all[position + 1]);
-    position = one_space ? position + 1 : skip_blanks(all, position);
+    const bool both_days = asks_for_both(spellings.date) || asks_for_both(spellings.weekday);
+    schedule_.fields_.day_rule = both_days ? DayRule::both : DayRule::either;
+    set_daylight_saving(!spellings.minute.begins_with_star && !spellings.hour.begins_with_star);
     return true;
   }
 
-  bool read_fields(std::size_t position, Layout layout, Spellings& spellings) {
-    const std::string_view all = text();
-    return (!layout.with_seconds || read_field<Field::second>(all, position, spellings.second)) &&
-           read_field<Field::minute>(all, position, spellings.minute) &&
-           read_field<Field::hour>(all, position, spellings.hour) &&
-           read_field<Field::day_of_month>(all, position, spellings.date) &&
-           read_field<Field::month>(all, position, spellings.month) &&
-           read_field<Field::day_of_week>(all, position, spellings.weekday) &&
-           (!layout.with_year || read_field<Field::year>(all, position, spellings.year)) &&
-           position == all.size();
+  /// Discards what a wrong guess has read, and reads the layout that the number of fields implies.
+  [[gnu::noinline]] bool count_and_read(std::size_t begin, Layout& layout, Spellings& spellings) {
+    const auto counted = layout_of(begin);
+    if (!counted) return fail(Fault::Kind::field_count, between(begin, text().size()));
+    layout = *counted;
+    schedule_.fields_ = {};
+    spellings = {};
+    if (context_.syntax != nullptr) context_.syntax->steps.clear();
+    return read_layout(begin, layout, spellings);
   }
 
+  /// Unlike the other functions, this sets no fault if text is left over. That can happen only when
+  /// the layout was a guess.
+  bool read_layout(std::size_t begin, Layout layout, Spellings& spellings) {
+    Scanner scanner{text(), begin};
+    return (!layout.with_seconds || read_next(scanner, Field::second, spellings.second)) &&
+           read_next(scanner, Field::minute, spellings.minute) &&
+           read_next(scanner, Field::hour, spellings.hour) &&
+           read_next(scanner, Field::day_of_month, spellings.date) &&
+           read_next(scanner, Field::month, spellings.month) &&
+           read_next(scanner, Field::day_of_week, spellings.weekday) &&
+           (!layout.with_year || read_next(scanner, Field::year, spellings.year)) && scanner.done();
+  }
+
+  /// Reads one field, and moves `scanner` to the next.
+  bool read_next(Scanner& scanner, Field field, FieldSpelling& spelling) {
+    std::size_t position = scanner.position();
+    if (!read_lone_value(scanner, field, spelling)) {
+      if (!read_field(context_, field, position, spelling)) return false;
+      scanner.move_to(position);
+    }
+    scanner.take(' ');
+    if (!is_visible(scanner.peek())) scanner.move_to(skip_blanks(text(), scanner.position()));
+    return true;
+  }
+
+  /// A shortcut for a lone star or a lone number, which most fields are. For anything else it
+  /// returns false with no fault, having changed only `scanner`.
+  bool read_lone_value(Scanner& scanner, Field field, FieldSpelling& spelling) {
+    if (field == Field::second || field == Field::year) return false;
+    const auto at_space = [&scanner] { return scanner.peek() == ' ' || scanner.done(); };
+    if (scanner.take('*')) {
+      if (!at_space()) return false;
+      // The other five fields hold every value to begin with, so there is nothing to store.
+      spelling.begins_with_star = spelling.holds_star = true;
+      return true;
+    }
+    const Bounds bounds = bounds_of(field, rules());
+    const auto number = scanner.take_number(bounds.least, bounds.most);
+    if (!number || !at_space()) return false;
+    const int value = field == Field::day_of_week ? weekday_from_sunday(*number, bounds) : *number;
+    *plain_values(schedule_.fields_, field) = {value};
+    spelling.holds_number = true;
+    return true;
+  }
+
+  /// The layout that the dialect gives to this number of fields, if it has one.
   std::optional<Layout> layout_of(std::size_t begin) const {
-    int count = 0;
-    for (Span word = word_from(text(), begin); word.length > 0 && count < 8;
-         word = word_from(text(), word.end()))
-      ++count;
+    const int count = count_words(text().substr(begin));
     if (count == 5 && rules().has(Feature::five_fields)) return Layout{};
     if (count == 6 && rules().has(Feature::six_with_seconds)) return Layout{.with_seconds = true};
     if (count == 6 && rules().has(Feature::six_with_year)) return Layout{.with_year = true};
-    if (count == 7 && rules().has(Feature::seven_fields)) return Layout{true, true};
+    if (count == 7 && rules().has(Feature::seven_fields)) {
+      return Layout{.with_seconds = true, .with_year = true};
+    }
     return std::nullopt;
   }
 
-  /// Where the fields stand, by Field. Only faults and a Syntax need this.
-  [[gnu::noinline]] std::array<Span, 7> places(std::size_t begin, Layout layout) const {
+  /// Where the fields stand, indexed by Field. Only faults and a Syntax need this.
+  [[gnu::noinline]] std::array<Span, 7> spans_of_fields(std::size_t begin, Layout layout) const {
     std::array<Span, 7> spans{};
     for (std::size_t index = layout.with_seconds ? 0 : 1; begin < text().size(); ++index) {
       spans[index] = word_from(text(), begin);
@@ -179,64 +247,47 @@ private:
     return spans;
   }
 
-  Span place_of(Field field, std::size_t begin, Layout layout) const {
-    return places(begin, layout)[static_cast<std::size_t>(field)];
+  Span span_of_field(Field field, std::size_t begin, Layout layout) const {
+    return spans_of_fields(begin, layout)[std::to_underlying(field)];
   }
 
-  [[gnu::noinline]] bool count_and_read(std::size_t begin, Layout& layout, Spellings& spellings) {
-    const auto counted = layout_of(begin);
-    if (!counted) return fail(Fault::Kind::field_count, between(begin, text().size()));
-    layout = *counted;
-    schedule_.fields_ = {};
-    spellings = {};
-    if (context_.syntax != nullptr) context_.syntax->steps.clear();
-    return read_fields(begin, layout, spellings);
-  }
-
-  bool fields(std::size_t begin) {
-    Layout layout;
-    Spellings spellings;
-    // Most expressions have five fields, so that is tried before they are counted.
-    const bool five = rules().has(Feature::five_fields) && read_fields(begin, {}, spellings);
-    if (!five && !count_and_read(begin, layout, spellings)) return false;
-    if (context_.syntax != nullptr) context_.syntax->fields = places(begin, layout);
-
-    const auto& [second, minute, hour, date, month, weekday, year] = spellings;
+  bool check_question_marks(std::size_t begin, Layout layout, const FieldSpelling& date,
+                            const FieldSpelling& weekday) {
     if (rules().both_days == BothDays::one_must_be_question &&
         date.is_question == weekday.is_question) {
       const Field likely =
           date.holds_star && !weekday.holds_star ? Field::day_of_month : Field::day_of_week;
-      return fail(Fault::Kind::needs_one_question, place_of(likely, begin, layout));
+      return fail(Fault::Kind::needs_one_question, span_of_field(likely, begin, layout));
     }
+    // Seconds and a ? suggest an expression from Quartz, which numbers the weekdays differently.
     if (layout.with_seconds && date.is_question && weekday.holds_number &&
         rules().dialect == Dialect::cron) {
-      const Span word = place_of(Field::day_of_week, begin, layout);
-      if (quartz_reads_other_days(word))
+      const Span word = span_of_field(Field::day_of_week, begin, layout);
+      if (quartz_reads_other_days(word.offset)) {
         return fail(Fault::Kind::ambiguous_weekday, word, Field::day_of_week);
+      }
     }
-    schedule_.fields_.day_rule =
-        asks_for_both(date) || asks_for_both(weekday) ? DayRule::both : DayRule::either;
-    set_daylight_saving(!minute.begins_with_star && !hour.begins_with_star);
     return true;
   }
 
+  [[gnu::noinline]] bool quartz_reads_other_days(std::size_t position) const {
+    Fields in_quartz;
+    FieldSpelling spelling;
+    FieldContext context{text(), &rules_of(Dialect::quartz), context_.options, in_quartz, nullptr};
+    return read_field(context, Field::day_of_week, position, spelling) &&
+           in_quartz.weekdays != schedule_.fields_.weekdays;
+  }
+
+  /// Whether the spelling of one day field means that a day must match both of them.
   bool asks_for_both(const FieldSpelling& day) const {
     switch (rules().both_days) {
-      case BothDays::if_one_begins_with_star: return day.begins_with_star || day.plus;
+      case BothDays::if_one_begins_with_star: return day.begins_with_star || day.begins_with_plus;
       case BothDays::if_one_holds_star: return day.holds_star;
       case BothDays::if_one_holds_star_or_step_1: return day.holds_star || day.holds_star_step_1;
       case BothDays::always:
       case BothDays::one_must_be_question: break;
     }
     return true;
-  }
-
-  [[gnu::noinline]] bool quartz_reads_other_days(Span word) const {
-    Fields theirs;
-    FieldSpelling spelling;
-    FieldContext context{text(), &rules_of(Dialect::quartz), context_.options, theirs, nullptr};
-    return FieldReader<Field::day_of_week>{context, text(), word.offset, spelling}.read() &&
-           theirs.weekdays != schedule_.fields_.weekdays;
   }
 
   void set_daylight_saving(bool fixed_time) {
@@ -256,14 +307,15 @@ const Schedule& ExpressionReader::blank() {
   return schedule;
 }
 
-// The usual path is one function. What is rare is marked noinline, and stays out of it.
+// The usual path is inlined into this one function, which makes each field's bounds constants. The
+// rarer paths are marked noinline to keep them out of it.
 [[gnu::flatten]] std::optional<Fault> ExpressionReader::read(std::string_view text,
                                                              const ParseOptions& options,
                                                              Schedule& schedule, Syntax* syntax) {
   if (text.size() > max_expression_bytes) return Fault{Fault::Kind::too_long};
-  Pass pass{text, options, schedule, syntax};
-  if (pass.read()) return std::nullopt;
-  return pass.fault();
+  Impl reader{text, options, schedule, syntax};
+  if (reader.read()) return std::nullopt;
+  return reader.fault();
 }
 
 }  // namespace cronx

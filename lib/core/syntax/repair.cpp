@@ -7,6 +7,7 @@
 #include "core/syntax/expression_reader.hpp"
 #include "core/syntax/field_reader.hpp"
 #include "core/text/text.hpp"
+#include "core/text/words.hpp"
 #include "core/zone/database.hpp"
 
 namespace cronx {
@@ -67,7 +68,8 @@ Guess nearest_word(std::string_view written) {
   return word ? Guess{*word} : std::nullopt;
 }
 
-/// One past the end of a clock's field is its start, or at the end of a range its last value.
+/// Corrects a number that is out of range by one: hour 24 becomes 0, or 23 at the end of a range,
+/// and day 0 becomes `*`, or 1 at the start of a range.
 Guess nearest_value(const Fault& fault, std::string_view text) {
   const Bounds bounds = bounds_of(fault.field, rules_of(fault.dialect));
   const std::string_view written = fault.span.in(text);
@@ -118,7 +120,9 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
     case Fault::Kind::unsupported: return supported_spelling(fault, written);
     case Fault::Kind::unclosed_wrapper: return ")";
     case Fault::Kind::needs_one_question:
-      return written == "*" ? "?" : written == "?" ? "*" : Guess{};
+      if (written == "*") return "?";
+      if (written == "?") return "*";
+      return std::nullopt;
     case Fault::Kind::missing_value:
       return written.ends_with(',') ? Guess{written.substr(0, written.size() - 1)} : std::nullopt;
     case Fault::Kind::unexpected_text:
@@ -129,7 +133,7 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
   }
 }
 
-Guess mended_once(const Fault& fault, std::string_view text) {
+Guess repaired_once(const Fault& fault, std::string_view text) {
   if (const auto slip = find_slip(text)) return replaced(text, slip->span, slip->replacement);
   if (const auto replacement = replacement_for(fault, text))
     return replaced(text, fault.span, *replacement);
@@ -163,11 +167,11 @@ std::optional<Slip> find_slip(std::string_view text) {
 
 std::string repair(std::string_view text, const ParseOptions& options) {
   constexpr int most_repairs = 12;
-  Guess mended{text};
-  for (int repairs = 0; mended && repairs <= most_repairs; ++repairs) {
-    const auto fault = fault_in(*mended, options);
-    if (!fault) return *mended;
-    mended = mended_once(*fault, *mended);
+  Guess repaired{text};
+  for (int repairs = 0; repaired && repairs <= most_repairs; ++repairs) {
+    const auto fault = fault_in(*repaired, options);
+    if (!fault) return *repaired;
+    repaired = repaired_once(*fault, *repaired);
   }
   return {};
 }
