@@ -8,6 +8,7 @@
 #include "core/crontab/lines.hpp"
 #include "core/syntax/expression_reader.hpp"
 #include "core/text/words.hpp"
+#include "core/zone/database.hpp"
 
 namespace cronx {
 namespace {
@@ -18,7 +19,7 @@ void refuse_if_not_a_crontab(std::string_view text) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw ParseError{"this is UTF-16 text; save it as UTF-8"};
   }
-  if (text.find('\0') != std::string_view::npos) {
+  if (text.contains('\0')) {
     throw ParseError{"this holds NUL bytes, so it is binary or UTF-16; a crontab is plain text"};
   }
   if (text.size() > max_crontab_bytes) throw ParseError{"the crontab is over the limit of 64 MiB"};
@@ -33,6 +34,7 @@ bool is_job(std::string_view line) {
   return !line.empty() && !line.starts_with('#') && !assignment_in(line);
 }
 
+/// Whether any line is a schedule with a command. If none is, the text is a list of expressions.
 bool has_commands(std::string_view text, const CrontabOptions& options) {
   for (Lines lines{text}; const auto line = lines.next();) {
     const std::string_view content = trim(line->text);
@@ -52,11 +54,11 @@ public:
       const std::string_view content = trim(line->text);
       if (content.empty()) continue;
       if (content.starts_with('#')) {
-        comment(*line, content);
+        read_comment(*line, content);
       } else if (const auto assignment = assignment_in(content)) {
-        variable(*line, *assignment);
+        read_variable(*line, *assignment);
       } else {
-        job(*line, content);
+        read_job(*line, content);
       }
     }
     if (!settings_.empty())
@@ -65,6 +67,7 @@ public:
   }
 
 private:
+  /// `part` is the view into the line that `error` is about.
   void report(const ParseError& error, const Line& line, std::string_view part) {
     // Each error holds its line and a message, so a large file of another kind would fill the
     // memory.
@@ -73,18 +76,20 @@ private:
     crontab_.errors.push_back(syntax_finding(error, line, span_of(part, line.text)));
   }
 
-  void variable(const Line& line, const Assignment& assignment) {
+  void read_variable(const Line& line, const Assignment& assignment) {
     crontab_.variables.push_back({std::string{assignment.name}, std::string{assignment.value}});
     if (assignment.name != "CRON_TZ") return;
-    try {
-      zone_ =
-          assignment.value.empty() ? std::nullopt : std::optional{Zone::named(assignment.value)};
-    } catch (const ParseError& error) {
-      report(error, line, assignment.value);
+    if (assignment.value.empty()) {
+      zone_.reset();
+    } else if (const auto zone = Zone::try_named(assignment.value)) {
+      zone_ = zone;
+    } else {
+      report(zone_name_error(assignment.value), line, assignment.value);
     }
   }
 
-  void comment(const Line& line, std::string_view content) {
+  /// Only a comment that begins with `cronx:` matters. It holds options for the next job.
+  void read_comment(const Line& line, std::string_view content) {
     constexpr std::string_view marker = "cronx:";
     const std::string_view text = trim(content.substr(1));
     if (!text.starts_with(marker)) return;
@@ -97,15 +102,18 @@ private:
       if (equals != std::string_view::npos && opening < text.size() &&
           (text[opening] == '"' || text[opening] == '\'')) {
         const std::size_t closing = text.find(text[opening], opening + 1);
-        if (closing == std::string_view::npos)
-          return report(ParseError{"the quote is not closed"}, line, text.substr(opening));
+        if (closing == std::string_view::npos) {
+          report(ParseError{"the quote is not closed"}, line, text.substr(opening));
+          return;
+        }
         word = between(word.offset, closing + 1);
       }
-      if (!setting(line, word.in(text))) return;
+      if (!read_setting(line, word.in(text))) return;
     }
   }
 
-  bool setting(const Line& line, std::string_view written) {
+  /// Reads one `name` or `name=value`. Returns false if it has reported an error.
+  bool read_setting(const Line& line, std::string_view written) {
     if (written.starts_with("--")) written.remove_prefix(2);
     const std::size_t equals = written.find('=');
     const std::string_view name = written.substr(0, equals);
@@ -117,11 +125,13 @@ private:
       JobOptions trial;
       apply(trial, setting, Zone::utc(), {});
     } catch (const ParseError& error) {
-      const bool placed = error.text() == name || error.text() == value;
-      report(placed ? error : ParseError{error.what()}, line,
-             !placed                ? written
-             : error.text() == name ? name
-                                    : value);
+      if (error.text() == name) {
+        report(error, line, name);
+      } else if (error.text() == value) {
+        report(error, line, value);
+      } else {
+        report(ParseError{error.what()}, line, written);
+      }
       return false;
     }
     if (name == "name") {
@@ -147,14 +157,15 @@ private:
     }
     const ParseResult result = Schedule::try_parse(content, options.expression);
     if (result) return JobLine{*result, content};
-    // The only job of a crontab may be the faulty one, and its command is no part of the fault.
+    // The text may be a crontab after all, whose only job is this faulty one. So the line is
+    // diagnosed as a job, unless only its reading as an expression has a fix.
     const ParseError as_job = diagnose_job_line(content, options);
-    const bool mended_as_expression = !result.error().fix().empty() && as_job.fix().empty();
-    report(mended_as_expression ? result.error() : as_job, line, content);
+    const bool has_better_fix = !result.error().fix().empty() && as_job.fix().empty();
+    report(has_better_fix ? result.error() : as_job, line, content);
     return std::nullopt;
   }
 
-  void job(const Line& line, std::string_view content) {
+  void read_job(const Line& line, std::string_view content) {
     CrontabOptions options = options_;
     if (options.expression.seed.empty()) options.expression.seed = name_;
     if (const auto job = read_line(line, content, options)) {
@@ -172,7 +183,7 @@ private:
   Crontab crontab_;
   std::optional<Zone> zone_;
   std::map<std::string_view, std::size_t> name_lines_;
-  // For the next job.
+  // The options that have been read for the next job.
   std::vector<JobSetting> settings_;
   std::string_view name_;
   Line settings_line_{};
@@ -190,11 +201,13 @@ ShellCommand shell_command(const Job& job) {
   ShellCommand result;
   std::string* part = &result.script;
   for (std::size_t i = 0; i < job.command.size(); ++i) {
-    if (job.command[i] == '\\' && i + 1 < job.command.size()) {
-      if (job.command[++i] != '%') *part += '\\';
-      *part += job.command[i];
-    } else if (job.command[i] != '%') {
-      *part += job.command[i];
+    const char c = job.command[i];
+    if (c == '\\' && i + 1 < job.command.size()) {
+      const char escaped = job.command[++i];
+      if (escaped != '%') *part += '\\';
+      *part += escaped;
+    } else if (c != '%') {
+      *part += c;
     } else if (part == &result.script) {
       part = &result.input;
     } else {

@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "core/syntax/diagnosis.hpp"
 #include "core/syntax/expression_reader.hpp"
 #include "core/text/ascii.hpp"
@@ -16,7 +19,7 @@ constexpr std::size_t most_fields = 7;
 /// The first words of a line, after any zone prefix. Missing ones are empty.
 struct LeadingWords {
   std::array<Span, most_fields + 2> words;
-  /// The schedule is this many of them, at least and at most.
+  /// The least and the greatest number of them that the schedule can have.
   std::size_t fewest = 5;
   std::size_t most = most_fields;
 
@@ -39,7 +42,7 @@ struct LeadingWords {
 };
 
 bool begins_with_weekday(std::string_view word) {
-  return std::any_of(weekday_names.begin(), weekday_names.end(), [word](std::string_view name) {
+  return std::ranges::any_of(weekday_names, [word](std::string_view name) {
     return equal_ignoring_case(word.substr(0, 3), name.substr(0, 3));
   });
 }
@@ -55,8 +58,7 @@ bool is_stray_field(std::string_view word, bool after_interval) {
   if (is_digit(word.front()) && only(after_interval ? "0123456789dhms" : "0123456789,-#L"))
     return true;
   const bool one_item =
-      word.size() == 3 ||
-      (word.size() > 3 && std::string_view{",-/#"}.find(word[3]) != std::string_view::npos);
+      word.size() == 3 || (word.size() > 3 && std::string_view{",-/#"}.contains(word[3]));
   return one_item && begins_with_weekday(word) && word == uppered(word);
 }
 
@@ -66,9 +68,13 @@ bool is_user_name(std::string_view word) {
 }
 
 bool looks_like_program(std::string_view word) {
-  const auto letters = std::count_if(word.begin(), word.end(), is_letter);
+  const auto letters = std::ranges::count_if(word, is_letter);
   return letters > 0 && (word.find_first_of("/.") < 2 || word.front() == '$') &&
          word.front() != '*' && !is_digit(word.front()) && word.front() != 'H';
+}
+
+bool looks_like_last_field(std::string_view word) {
+  return is_stray_field(word, false) || !fault_in(fmt::format("* * * * {}", word), {});
 }
 
 /// How many of the leading words the writer most likely meant as the schedule.
@@ -76,8 +82,9 @@ std::size_t intended_count(std::string_view line, const LeadingWords& leading) {
   std::size_t count = 1;
   for (; count < leading.most && leading.words[count].length > 0; ++count) {
     const std::string_view word = leading.words[count].in(line);
-    const bool more = is_stray_field(word, false) || !fault_in(fmt::format("* * * * {}", word), {});
-    if (count < leading.fewest ? looks_like_program(word) : !more) break;
+    const bool is_needed = count < leading.fewest;
+    if (is_needed && looks_like_program(word)) break;
+    if (!is_needed && !looks_like_last_field(word)) break;
   }
   return count;
 }
@@ -100,6 +107,7 @@ std::optional<Assignment> assignment_in(std::string_view line) {
 
 std::optional<JobLine> read_job_line(std::string_view line, const CrontabOptions& options) {
   const LeadingWords leading{line, options.system};
+  // The longest valid schedule that leaves a command wins.
   for (std::size_t count = leading.most; count >= leading.fewest; --count) {
     const Span first = leading.words[options.system ? count + 1 : count];
     if (first.length == 0) continue;
@@ -109,11 +117,11 @@ std::optional<JobLine> read_job_line(std::string_view line, const CrontabOptions
     if (seeded.seed.empty()) seeded.seed = job.command;
     if (ExpressionReader::read(job.expression, seeded, job.schedule)) continue;
 
-    const bool sound =
-        options.system
-            ? is_user_name(job.user)
-            : !is_stray_field(first.in(line), job.schedule.kind() == Schedule::Kind::interval);
-    return sound ? std::optional{job} : std::nullopt;
+    // A mistyped field must not be run as a command, or taken for a user.
+    const bool is_interval = job.schedule.kind() == Schedule::Kind::interval;
+    if (options.system && !is_user_name(job.user)) return std::nullopt;
+    if (!options.system && is_stray_field(first.in(line), is_interval)) return std::nullopt;
+    return job;
   }
   return std::nullopt;
 }

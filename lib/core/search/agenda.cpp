@@ -29,7 +29,8 @@ void Agenda::add(const Schedule& schedule, const Zone& zone) {
 
 std::optional<Agenda::Entry> Agenda::take() {
   if (heap_.empty()) return std::nullopt;
-  const auto [time, index] = heap_.front();
+  const sys_seconds time = heap_.front().time;
+  const std::size_t index = heap_.front().index;
   std::pop_heap(heap_.begin(), heap_.end(), TakenLater{order_});
   heap_.pop_back();
   push_following(index, time);
@@ -42,7 +43,7 @@ void Agenda::push_following(std::size_t index, sys_seconds time) {
   const auto following =
       order_ == Order::next ? schedule->next(time, zone) : schedule->prev(time, zone);
   if (!following) return;
-  heap_.push_back({*following, index});
+  heap_.emplace_back(*following, index);
   if (heap_.size() > 1) std::push_heap(heap_.begin(), heap_.end(), TakenLater{order_});
 }
 
@@ -52,7 +53,8 @@ DstEffect dst_effect(const Schedule& schedule, sys_seconds time, const Zone& zon
   if (time == period.begin && fires_at_jump(schedule.fields(), schedule.dst_rule(), period))
     return DstEffect::moved;
   if (time < period.begin - period.jump_at_begin) return DstEffect::second_pass;
-  return time >= period.end + period.jump_at_end ? DstEffect::first_pass : DstEffect::none;
+  if (time >= period.end + period.jump_at_end) return DstEffect::first_pass;
+  return DstEffect::none;
 }
 
 }  // namespace cronx

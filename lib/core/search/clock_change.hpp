@@ -2,6 +2,10 @@
 
 // Which of a schedule's wall-clock times a change of the clock touches.
 
+#include <algorithm>
+#include <chrono>
+#include <optional>
+
 #include <cronx/schedule.hpp>
 
 #include "core/search/wall_clock.hpp"
@@ -25,6 +29,7 @@ struct DisturbedTimes {
       : begin(period.begin.time_since_epoch() + period.offset - std::max(period.jump_at_begin, {})),
         end(begin + std::chrono::abs(period.jump_at_begin)) {}
 
+  /// The first of these times that `fields` names.
   std::optional<std::chrono::local_seconds> first_of(const Fields& fields) const {
     const auto found = WallClockSearch<Direction::forward>{fields}.nearest(begin);
     return found < end ? std::optional{found} : std::nullopt;
@@ -33,7 +38,8 @@ struct DisturbedTimes {
 
 /// Whether the jump that opens `period` passes over a time that is to run all the same.
 inline bool fires_at_jump(const Fields& fields, DstRule rule, const ZonePeriod& period) {
-  // Like cron, take a longer jump for a correction, whose times are not made up.
+  // As in Debian's cron, a longer jump is taken for a correction of the clock, and the times that
+  // it skips are not made up.
   constexpr std::chrono::hours correction{3};
   return rule.gap == DstGap::run && period.jump_at_begin.count() > 0 &&
          period.jump_at_begin < correction && DisturbedTimes{period}.first_of(fields);

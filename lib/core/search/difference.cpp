@@ -1,6 +1,6 @@
-// Walks one cycle of the calendar. What a schedule does in a year or a day follows from a few facts
-// about it, so the times themselves are compared only once for each kind of day, in each kind of
-// year.
+// Compares two schedules over one whole cycle of the calendar. What a schedule does in a year or a
+// day follows from a few facts about that stretch, its signature. So the fire times themselves are
+// compared only in stretches whose pair of signatures is new.
 
 #include <algorithm>
 #include <set>
@@ -20,7 +20,7 @@ using std::chrono::seconds;
 using std::chrono::sys_days;
 using std::chrono::sys_seconds;
 
-using Facts = std::vector<std::int64_t>;
+using Signature = std::vector<std::int64_t>;
 
 /// One UTC day or one UTC year.
 struct Stretch {
@@ -30,6 +30,7 @@ struct Stretch {
 
 std::chrono::year year_of(sys_days day) { return std::chrono::year_month_day{day}.year(); }
 
+/// One of the two schedules, with the zone that it runs in.
 class Side {
 public:
   Side(const Schedule& schedule, const Zone& zone)
@@ -39,28 +40,29 @@ public:
     return schedule_.next(after, zone_).value_or(sys_seconds::max());
   }
 
-  /// Whether its clock shows the same seconds as UTC from `time` on, as all have since 1972.
-  bool in_step_with_utc(sys_seconds time) const {
+  /// Whether its clock shows the same seconds as UTC, as every zone's has since 1972.
+  bool has_whole_minute_offset(sys_seconds time) const {
     return zone_.period_at(time).offset.count() % 60 == 0;
   }
 
   /// All that decides its times within the stretch, counted from the stretch's beginning.
-  Facts facts_about(Stretch stretch) const {
-    Facts facts{(stretch.end - stretch.begin).count()};
+  Signature signature_of(Stretch stretch) const {
+    Signature facts{(stretch.end - stretch.begin).count()};
     if (schedule_.kind() == Schedule::Kind::fields) {
       add_calendar(facts, stretch);
       add_clock(facts, stretch);
     } else {
-      facts.push_back(
-          (std::min<sys_seconds>(next(stretch.begin - seconds{1}), stretch.end) - stretch.begin)
-              .count());
+      // An interval's first time in the stretch decides the rest.
+      const auto first = std::min<sys_seconds>(next(stretch.begin - seconds{1}), stretch.end);
+      facts.push_back((first - stretch.begin).count());
     }
     return facts;
   }
 
 private:
-  /// Local days reach into the day or the year on each side.
-  void add_calendar(Facts& facts, Stretch stretch) const {
+  /// Adds which days or years the fields allow. The neighbouring ones count too, because local days
+  /// overlap two days of UTC.
+  void add_calendar(Signature& facts, Stretch stretch) const {
     const Fields& fields = schedule_.fields();
     const bool one_day = stretch.end - stretch.begin == days{1};
     if (!one_day) facts.push_back(std::chrono::weekday{stretch.begin}.c_encoding());
@@ -77,8 +79,9 @@ private:
     }
   }
 
-  /// A change of the clock reaches as far as it jumps.
-  void add_clock(Facts& facts, Stretch stretch) const {
+  /// Adds the offset, and each change of the clock that affects the stretch. A change affects times
+  /// as far from it as the clock jumps.
+  void add_clock(Signature& facts, Stretch stretch) const {
     facts.push_back(zone_.period_at(stretch.begin).offset.count());
     for (ZonePeriod period = zone_.period_at(stretch.begin - widest_jump);
          period.end <= stretch.end + widest_jump; period = zone_.period_at(period.end)) {
@@ -98,10 +101,10 @@ public:
       : first_(first, zone),
         second_(second, zone),
         after_(after),
-        same_seconds_(first.kind() == Schedule::Kind::fields &&
-                      second.kind() == Schedule::Kind::fields &&
-                      first.fields().seconds == second.fields().seconds &&
-                      first_.in_step_with_utc(after) && second_.in_step_with_utc(after)) {}
+        same_seconds_(
+            first.kind() == Schedule::Kind::fields && second.kind() == Schedule::Kind::fields &&
+            first.fields().seconds == second.fields().seconds &&
+            first_.has_whole_minute_offset(after) && second_.has_whole_minute_offset(after)) {}
 
   std::optional<Difference> in_year(std::chrono::year number) {
     const Stretch year{number / 1 / 1, (number + std::chrono::years{1}) / 1 / 1};
@@ -111,29 +114,31 @@ public:
       if (soonest >= year.end) return std::nullopt;
       const sys_days day = std::chrono::floor<days>(soonest);
       const Stretch stretch{day, day + days{1}};
-      if (const auto difference = seen_before(stretch) ? std::nullopt : step(after, stretch.end))
-        return difference;
+      if (!seen_before(stretch)) {
+        if (const auto difference = compare_times(after, stretch.end)) return difference;
+      }
       after = stretch.end - seconds{1};
     }
   }
 
 private:
-  /// The caller compares a stretch of a new kind, and stops if they differ, so a kind seen before
-  /// agreed.
+  /// Records the stretch's signatures, and returns whether they were known. Known ones mean that
+  /// the schedules agree in it, since the search would have ended at a difference.
   bool seen_before(Stretch stretch) {
     const bool whole = stretch.begin > after_ && stretch.end + widest_jump < latest_time;
     return whole &&
-           !seen_.emplace(first_.facts_about(stretch), second_.facts_about(stretch)).second;
+           !seen_.emplace(first_.signature_of(stretch), second_.signature_of(stretch)).second;
   }
 
-  std::optional<Difference> step(sys_seconds after, sys_seconds end) const {
+  /// Steps through the times of both schedules after `after` and before `end`.
+  std::optional<Difference> compare_times(sys_seconds after, sys_seconds end) const {
     for (;;) {
       const sys_seconds a = first_.next(after);
       const sys_seconds b = second_.next(after);
       if (std::min(a, b) >= end) return std::nullopt;
       if (a != b) return Difference{std::min(a, b), a < b};
-      // Past a minute's first second, which a jump may supply, one shared time shows that the
-      // minute is shared.
+      // With equal seconds fields, one shared time shows that the rest of its minute is shared. A
+      // time at second 0 does not, because a jump of the clock may have moved it there.
       const seconds into_minute = a.time_since_epoch() % 60;
       after = same_seconds_ && into_minute > seconds{} ? a - into_minute + seconds{59} : a;
     }
@@ -143,7 +148,7 @@ private:
   Side second_;
   sys_seconds after_;
   bool same_seconds_;
-  std::set<std::pair<Facts, Facts>> seen_;
+  std::set<std::pair<Signature, Signature>> seen_;
 };
 
 }  // namespace
@@ -152,8 +157,9 @@ std::optional<Difference> first_difference(const Schedule& first, const Schedule
                                            sys_seconds after, const Zone& zone) {
   after = std::clamp(after, earliest_time - seconds{1}, latest_time);
   const std::chrono::year begin = year_of(std::chrono::floor<days>(after));
-  // Past the years that a field can list, all repeats after 400. The other 100 are the longest
-  // interval, which must show that it divides the cycle.
+  // After the last year that a field can list, the calendar repeats every 400 years. An interval
+  // can be 100 years long, so it may take that much longer to show that it does not divide the
+  // cycle.
   const std::chrono::year end =
       std::max(begin, std::chrono::year{Years::max}) + std::chrono::years{400 + 100 + 2};
 

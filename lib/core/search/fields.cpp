@@ -7,9 +7,11 @@ namespace {
 
 /// The Monday to Friday nearest to `day` that is in the same month.
 int nearest_weekday(int day, MonthShape shape) {
+  constexpr int sunday = 0;
+  constexpr int saturday = 6;
   const int weekday = (shape.first_weekday + day - 1) % 7;
-  if (weekday == 6) return day == 1 ? 3 : day - 1;
-  if (weekday == 0) return day == shape.length ? day - 2 : day + 1;
+  if (weekday == saturday) return day == 1 ? 3 : day - 1;
+  if (weekday == sunday) return day == shape.length ? day - 2 : day + 1;
   return day;
 }
 
@@ -23,12 +25,14 @@ ValueSet days_named(const DaysOfMonth& field, MonthShape shape) {
   }
   for (const int day : (field.nearest_weekday & ValueSet::range(1, shape.length))) {
     const int nearest = nearest_weekday(day, shape);
-    if (!field.skips_final_sunday || nearest != day - 2) days.insert(nearest);
+    const bool is_final_sunday = nearest == day - 2;
+    if (!field.skips_final_sunday || !is_final_sunday) days.insert(nearest);
   }
   return days;
 }
 
-/// The days from 1 to 35 that fall on `weekdays`.
+/// The days from 1 to 35 that fall on `weekdays`. The multiplication repeats the week six times,
+/// and the shifts line it up with the 1st.
 ValueSet days_on(ValueSet weekdays, MonthShape shape) {
   constexpr std::uint64_t one_bit_a_week = 0b0000001'0000001'0000001'0000001'0000001'0000001;
   return ValueSet::from_bits(weekdays.bits() * one_bit_a_week >> shape.first_weekday << 1);
@@ -46,9 +50,16 @@ ValueSet days_named(const DaysOfWeek& field, MonthShape shape) {
 }  // namespace
 
 std::string_view name_of(Field field) {
-  constexpr std::array<std::string_view, 7> names{"second", "minute",      "hour", "day of month",
-                                                  "month",  "day of week", "year"};
-  return names[static_cast<std::size_t>(field)];
+  switch (field) {
+    case Field::second: return "second";
+    case Field::minute: return "minute";
+    case Field::hour: return "hour";
+    case Field::day_of_month: return "day of month";
+    case Field::month: return "month";
+    case Field::day_of_week: return "day of week";
+    case Field::year: return "year";
+  }
+  return {};
 }
 
 std::vector<int> Years::listed() const {
@@ -81,6 +92,7 @@ bool Fields::can_fire() const {
 Fields Fields::simplified() const {
   Fields result = *this;
   DaysOfWeek& week = result.weekdays;
+  // A weekday that is named in every week of the month is the same as the plain weekday.
   week.every |= week.nth[0] & week.nth[1] & week.nth[2] & week.nth[3] & (week.nth[4] | week.last);
   for (ValueSet& nth : week.nth) nth = nth - week.every;
   week.last = week.last - week.every;

@@ -15,18 +15,21 @@ namespace {
 using std::chrono::seconds;
 using std::chrono::sys_seconds;
 
-/// These two trim from a period the pass of a repeated hour that does not fire.
+/// Where the schedule begins to fire in `period`. A period that opens by putting the clock back
+/// starts with the second pass of some times, which the rule may leave out.
 sys_seconds firing_begin(DstRule rule, const ZonePeriod& period) {
-  return rule.repeat == DstRepeat::first ? period.begin - std::min(period.jump_at_begin, seconds{})
-                                         : period.begin;
+  if (rule.repeat != DstRepeat::first) return period.begin;
+  return period.begin - std::min(period.jump_at_begin, seconds{});
 }
 
+/// Where it stops firing. A period that closes by putting the clock back ends with a first pass.
 sys_seconds firing_end(DstRule rule, const ZonePeriod& period) {
-  return rule.repeat == DstRepeat::last ? period.end + std::min(period.jump_at_end, seconds{})
-                                        : period.end;
+  if (rule.repeat != DstRepeat::last) return period.end;
+  return period.end + std::min(period.jump_at_end, seconds{});
 }
 
-/// These two give a time outside the calendar if there is none.
+/// The first fire time at or after `from`, or a time after `latest_time` if there is none. It
+/// searches each period of the zone as a clock with a fixed offset.
 sys_seconds first_from(sys_seconds from, const Fields& fields, DstRule rule, const Zone& zone) {
   while (from <= latest_time) {
     const ZonePeriod period = zone.period_at(from);
@@ -35,12 +38,14 @@ sys_seconds first_from(sys_seconds from, const Fields& fields, DstRule rule, con
     const sys_seconds found = nearest_at_offset<Direction::forward>(fields, from, period.offset);
     if (found < firing_end(rule, period)) return found;
 
-    // Unless the clock may be put back over `from`, no later period has an earlier wall-clock time.
+    // The match lies beyond this period. No wall-clock time before it matches, so the periods on
+    // the way can be skipped, unless the clock is about to be put back to before `from`.
     from = period.end - from < widest_jump ? period.end : std::max(period.end, found - widest_jump);
   }
   return from;
 }
 
+/// The last fire time at or before `until`, or a time before `earliest_time` if there is none.
 sys_seconds last_until(sys_seconds until, const Fields& fields, DstRule rule, const Zone& zone) {
   while (until >= earliest_time) {
     const ZonePeriod period = zone.period_at(until);
@@ -56,23 +61,32 @@ sys_seconds last_until(sys_seconds until, const Fields& fields, DstRule rule, co
   return until;
 }
 
+/// These two round a time from 1970 on to a multiple of `interval`.
+sys_seconds round_down(sys_seconds time, seconds interval) {
+  return time - time.time_since_epoch() % interval;
+}
+
+sys_seconds round_up(sys_seconds time, seconds interval) {
+  return time + (interval - time.time_since_epoch() % interval) % interval;
+}
+
 /// Whether `values` are what `*/n` gives, with even gaps all round the cycle.
-bool beats_evenly(ValueSet values, int cycle) {
+bool is_evenly_spaced(ValueSet values, int cycle) {
   return cycle % values.size() == 0 &&
          values == ValueSet::range(0, cycle - 1, cycle / values.size());
 }
 
 bool in_range(const Fields& fields) {
-  const auto fills = [](ValueSet values, ValueSet all) {
+  const auto is_valid = [](ValueSet values, ValueSet all) {
     return !values.empty() && all.contains(values);
   };
   const ValueSet dates = fields.days.numbered | fields.days.nearest_weekday;
   const ValueSet offsets = fields.days.from_end | fields.days.nearest_weekday_from_end;
   ValueSet weekdays = fields.weekdays.every | fields.weekdays.last;
   for (const ValueSet nth : fields.weekdays.nth) weekdays |= nth;
-  return fills(fields.seconds, all_seconds) && fills(fields.minutes, all_minutes) &&
-         fills(fields.hours, all_hours) && fills(fields.months, all_months) &&
-         fills(weekdays, all_weekdays) && all_days.contains(dates) &&
+  return is_valid(fields.seconds, all_seconds) && is_valid(fields.minutes, all_minutes) &&
+         is_valid(fields.hours, all_hours) && is_valid(fields.months, all_months) &&
+         is_valid(weekdays, all_weekdays) && all_days.contains(dates) &&
          ValueSet::range(0, 30).contains(offsets) && !(dates | offsets).empty();
 }
 
@@ -81,10 +95,11 @@ bool in_range(const Fields& fields) {
 Schedule::Schedule(const Fields& fields) : fields_(fields) {
   if (!in_range(fields))
     throw std::invalid_argument{"cronx::Schedule: a field is empty or out of range"};
+  // Two times a day or an hour, such as 0,12, are more likely appointments than a repetition.
   const bool many_hours = fields.hours.size() > 2;
   const bool many_minutes = fields.minutes.size() > (many_hours ? 1 : 2);
-  fixed_time_ = !(many_hours && beats_evenly(fields.hours, 24)) &&
-                !(many_minutes && beats_evenly(fields.minutes, 60));
+  fixed_time_ = !(many_hours && is_evenly_spaced(fields.hours, 24)) &&
+                !(many_minutes && is_evenly_spaced(fields.minutes, 60));
   if (fixed_time_) dst_rule_ = {DstGap::run, DstRepeat::first};
 }
 
@@ -112,9 +127,9 @@ Schedule Schedule::in_zone(const Zone& zone) const {
 sys_seconds Schedule::first_after(sys_seconds after, const Zone& zone) const {
   if (after >= latest_time || kind_ == Kind::reboot) return not_found;
   const sys_seconds from = std::max(after + seconds{1}, earliest_time);
-  const sys_seconds time =
-      kind_ == Kind::fields ? first_from(from, fields_, dst_rule_, own_zone_ ? *own_zone_ : zone)
-                            : from + (interval_ - from.time_since_epoch() % interval_) % interval_;
+  const sys_seconds time = kind_ == Kind::fields
+                               ? first_from(from, fields_, dst_rule_, own_zone_ ? *own_zone_ : zone)
+                               : round_up(from, interval_);
   return time <= latest_time ? time : not_found;
 }
 
@@ -123,7 +138,7 @@ sys_seconds Schedule::last_before(sys_seconds before, const Zone& zone) const {
   const sys_seconds until = std::min(before - seconds{1}, latest_time);
   const sys_seconds time =
       kind_ == Kind::fields ? last_until(until, fields_, dst_rule_, own_zone_ ? *own_zone_ : zone)
-                            : until - until.time_since_epoch() % interval_;
+                            : round_down(until, interval_);
   return time >= earliest_time ? time : not_found;
 }
 

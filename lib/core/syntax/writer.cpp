@@ -22,9 +22,10 @@ std::string joined(const Members& members) { return fmt::format("{}", fmt::join(
 Members members_of(const std::vector<int>& values) {
   Members members;
   for (const auto [first, last, step] : progressions(values)) {
-    members.push_back(first == last ? std::to_string(first)
-                      : step == 1   ? fmt::format("{}-{}", first, last)
-                                    : fmt::format("{}-{}/{}", first, last, step));
+    std::string member = std::to_string(first);
+    if (first != last) member += fmt::format("-{}", last);
+    if (first != last && step != 1) member += fmt::format("/{}", step);
+    members.push_back(std::move(member));
   }
   return members;
 }
@@ -37,18 +38,26 @@ Members members_of(ValueSet values) {
 std::optional<int> star_step(ValueSet values, ValueSet all) {
   if (values.size() < 2) return std::nullopt;
   const int step = *++values.begin() - values.first();
-  return values == ValueSet::range(all.first(), all.last(), step) ? std::optional{step}
-                                                                  : std::nullopt;
+  if (values != ValueSet::range(all.first(), all.last(), step)) return std::nullopt;
+  return step;
 }
 
 std::string starred(int step) { return step == 1 ? "*" : fmt::format("*/{}", step); }
 
-enum class Star { never, if_even, if_possible };
+/// When to write values as `*` or `*/n`. A leading star in the minutes or hours makes a schedule
+/// not fixed-time, so it is more than a matter of style.
+enum class Star {
+  never,
+  if_even,  ///< Only if the gap at the end of the field is the same as the others.
+  if_possible,
+};
 
 std::string write_values(ValueSet values, ValueSet all, Star star) {
-  const auto step = star == Star::never ? std::nullopt : star_step(values, all);
-  const bool even = step && all.size() % *step == 0 && (values.size() > 2 || all.size() == 60);
-  return even || (step && star == Star::if_possible) ? starred(*step) : write_list(values);
+  const auto step = star_step(values, all);
+  if (!step || star == Star::never) return write_list(values);
+  // Two hours or months read better as a list, but half-hours are usually written */30.
+  const bool even = all.size() % *step == 0 && (values.size() > 2 || all.size() == 60);
+  return even || star == Star::if_possible ? starred(*step) : write_list(values);
 }
 
 template <typename Name>
@@ -71,8 +80,9 @@ std::string write_weekdays(const DaysOfWeek& weekdays, Name name) {
   return joined(members);
 }
 
+/// A feature that `fields` need and the dialect lacks.
 std::optional<Feature> missing_feature(const Fields& fields, const DialectRules& rules) {
-  const auto listed = [](const std::string& field) { return field.find(',') != std::string::npos; };
+  const auto listed = [](const std::string& field) { return field.contains(','); };
   const bool has_seconds = rules.has(Feature::six_with_seconds) || rules.has(Feature::seven_fields);
   const bool has_years = rules.has(Feature::six_with_year) || rules.has(Feature::seven_fields);
   if (fields.seconds != ValueSet{0} && !has_seconds) return Feature::six_with_seconds;
@@ -97,7 +107,8 @@ struct DayFields {
   std::string weekday;
 };
 
-/// Makes a dialect that reads two day fields as either read them as both.
+/// Respells two restricted day fields so that a day must match both, in a dialect in which either
+/// would normally do.
 std::optional<DayFields> asking_for_both(const DayFields& text, const Fields& fields,
                                          const DialectRules& rules) {
   if (rules.both_days != BothDays::if_one_begins_with_star) return std::nullopt;
@@ -128,13 +139,14 @@ std::optional<DayFields> write_days(const Fields& fields, const DialectRules& ru
   return fields.day_rule == DayRule::both ? asking_for_both(text, fields, rules) : std::nullopt;
 }
 
+/// The minute and hour fields.
 std::string write_clock(const Fields& fields, bool fixed_time) {
   const auto with = [&fields](Star star) {
     return fmt::format("{} {}", write_values(fields.minutes, all_minutes, star),
                        write_values(fields.hours, all_hours, star));
   };
   const std::string text = with(fixed_time ? Star::never : Star::if_even);
-  return fixed_time || text.find('*') != std::string::npos ? text : with(Star::if_possible);
+  return fixed_time || text.contains('*') ? text : with(Star::if_possible);
 }
 
 /// Whether there is a `28W` to `31W`, on which the dialects disagree.
@@ -215,6 +227,7 @@ Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& 
     return {.lacking = describe(Feature::both_days_plus)};
   if (!days) return {.lacking = "way to ask for either a date or a weekday"};
 
+  // A field is also written, with its default, when the dialect has no layout without it.
   bool with_seconds = fields.seconds != ValueSet{0};
   bool with_year = !years.empty();
   if (!rules.has(Feature::six_with_year))

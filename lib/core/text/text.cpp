@@ -13,30 +13,46 @@ namespace {
 
 bool is_continuation(char c) { return (static_cast<unsigned char>(c) & 0xC0) == 0x80; }
 
+/// The length of the UTF-8 sequence that `lead` begins, or 0 if no valid one begins so.
+std::size_t sequence_length(unsigned char lead) {
+  if (lead < 0xC2 || lead > 0xF4) return 0;
+  if (lead < 0xE0) return 2;
+  return lead < 0xF0 ? 3 : 4;
+}
+
 /// The length of the character that `text` begins with, or 0 if it is malformed or controls a
 /// terminal.
 std::size_t printable_length(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text.front());
   if (lead < 0x80) return lead >= ' ' && lead != 0x7F ? 1 : 0;
 
-  const std::size_t length = lead >= 0xF0 ? 4 : lead >= 0xE0 ? 3 : 2;
-  if (lead < 0xC2 || lead > 0xF4 || text.size() < length) return 0;
+  const std::size_t length = sequence_length(lead);
+  if (length == 0 || text.size() < length) return 0;
   char32_t code = lead & (0x7FU >> length);
   for (const char c : text.substr(1, length - 1)) {
     if (!is_continuation(c)) return 0;
     code = code << 6 | (static_cast<unsigned char>(c) & 0x3FU);
   }
-  constexpr std::array<char32_t, 3> least{0xA0, 0x800,
-                                          0x10000};  // Below these: C1 controls, overlong forms.
+  const bool overlong = (length == 3 && code < 0x800) || (length == 4 && code < 0x10000);
   const bool surrogate = code >= 0xD800 && code <= 0xDFFF;
+  if (overlong || surrogate || code > 0x10FFFF) return 0;
+
+  const bool c1_control = code < 0xA0;
   const bool reorders_text =
       (code >= 0x202A && code <= 0x202E) || (code >= 0x2066 && code <= 0x2069);
-  return code < least[length - 2] || code > 0x10FFFF || surrogate || reorders_text ? 0 : length;
+  return c1_control || reorders_text ? 0 : length;
+}
+
+/// How many edits a word of this length may need and still be taken for a misspelling.
+std::size_t most_edits(std::size_t length) {
+  if (length < 3) return 0;
+  return length < 6 ? 1 : 2;
 }
 
 constexpr std::size_t longest_compared = 40;
 
-/// Insertions, deletions, replacements and swaps of neighbours. It stops counting at `limit`.
+/// The number of insertions, deletions, replacements and swaps of neighbours that turn `a` into
+/// `b`. It stops counting at `limit`, and keeps only the last three rows of the usual table.
 std::size_t edit_distance(std::string_view a, std::string_view b, std::size_t limit) {
   std::array<std::array<std::size_t, longest_compared + 1>, 3> rows;
   for (std::size_t i = 0; i <= a.size(); ++i) {
@@ -74,16 +90,18 @@ std::string printable(std::string_view text) {
     }
     result += text.substr(0, safe);
     if (safe == text.size()) break;
-    result +=
-        text[safe] == '\t' ? " " : fmt::format("\\x{:02x}", static_cast<unsigned char>(text[safe]));
+    if (text[safe] == '\t') {
+      result += ' ';
+    } else {
+      result += fmt::format("\\x{:02x}", static_cast<unsigned char>(text[safe]));
+    }
     text.remove_prefix(safe + 1);
   }
   return result;
 }
 
 std::size_t character_count(std::string_view text) {
-  return text.size() -
-         static_cast<std::size_t>(std::count_if(text.begin(), text.end(), is_continuation));
+  return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {
@@ -103,7 +121,7 @@ std::string counted(std::int64_t count, std::string_view noun) {
 std::optional<std::string_view> closest(std::string_view word,
                                         std::span<const std::string_view> candidates) {
   std::optional<std::string_view> best;
-  std::size_t too_far = word.size() < 3 ? 1 : word.size() < 6 ? 2 : 3;
+  std::size_t too_far = most_edits(word.size()) + 1;
   for (const std::string_view candidate : candidates) {
     const std::size_t longer = std::max(word.size(), candidate.size());
     if (longer > longest_compared || longer - std::min(word.size(), candidate.size()) >= too_far)

@@ -11,6 +11,7 @@
 namespace cronx {
 namespace {
 
+using namespace std::string_view_literals;
 using std::chrono::local_days;
 using std::chrono::local_seconds;
 using std::chrono::seconds;
@@ -23,6 +24,7 @@ constexpr auto digit_pairs = [] {
   return pairs;
 }();
 
+/// Reads one time. Every function throws ParseError for text that it cannot read.
 class TimestampReader {
 public:
   explicit TimestampReader(std::string_view text) : text_(text), scanner_(text) {}
@@ -70,8 +72,9 @@ private:
     }
     if (!ahead.take('-')) refuse();
     // The first hours of 1970 fall in 1969 west of Greenwich.
-    const bool eve = text_.starts_with("1969-12-31");
-    const std::chrono::year year{static_cast<int>(number("year", eve ? 1969 : 1970, 9999))};
+    const bool is_last_of_1969 = text_.starts_with("1969-12-31");
+    const std::chrono::year year{
+        static_cast<int>(number("year", is_last_of_1969 ? 1969 : 1970, 9999))};
     expect('-');
     const std::chrono::month month{static_cast<unsigned>(number("month", 1, 12))};
     expect('-');
@@ -127,7 +130,8 @@ std::expected<sys_seconds, ParseError> try_parse_time(std::string_view text, con
   }
 }
 
-// Digits are placed by hand because this is most of the cost of listing times.
+// The digits are written by hand into a template, because formatting is most of the cost of listing
+// times.
 void append_time(std::string& out, sys_seconds time, const Zone& zone) {
   const seconds offset = zone.period_at(time).offset;
   const auto day = std::chrono::floor<std::chrono::days>(time + offset);
@@ -135,9 +139,10 @@ void append_time(std::string& out, sys_seconds time, const Zone& zone) {
   const auto year = static_cast<unsigned>(static_cast<int>(date.year()));
 
   const bool whole_minutes = offset.count() % 60 == 0;
-  if (year > 9999) out += '1';  // The last hours of 9999, east of Greenwich.
-  out.append("0000-00-00T00:00:00+00:00:00", whole_minutes ? 25 : 28);
-  char* const text = &out.back() - (whole_minutes ? 24 : 27);
+  if (year > 9999) out += '1';  // East of Greenwich, the last hours of 9999 fall in 10000.
+  const std::size_t start = out.size();
+  out += whole_minutes ? "0000-00-00T00:00:00+00:00"sv : "0000-00-00T00:00:00+00:00:00"sv;
+  char* const text = &out[start];
   const auto put = [text](std::size_t position, unsigned value) {
     std::memcpy(text + position, digit_pairs[value].data(), 2);
   };
