@@ -2,10 +2,36 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 # Everything but main, so that the tests can link it too.
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM sources ${CMAKE_CURRENT_SOURCE_DIR}/main.cpp)
-list(FILTER sources EXCLUDE REGEX "/cli/store/redis/[^/]*$")
-add_library(cronx_cli STATIC ${sources})
+add_library(cronx_cli STATIC)
+cronx_sources(cronx_cli parser.cpp)
+cronx_sources(cronx_cli
+  arguments.cpp
+  command.cpp
+  help.cpp
+  input.cpp
+  options.cpp
+  output/output.cpp
+  usage_errors.cpp
+  commands/calendar.cpp
+  commands/check.cpp
+  commands/commands.cpp
+  commands/convert.cpp
+  commands/diff.cpp
+  commands/explain.cpp
+  commands/make.cpp
+  commands/next.cpp
+)
+cronx_sources(cronx_cli
+  commands/run.cpp
+  commands/status.cpp
+)
+target_sources(cronx_cli PRIVATE
+  runner/events.cpp runner/file_watch.cpp runner/job.cpp runner/job_source.cpp runner/log.cpp
+  runner/outlet.cpp runner/processes.cpp runner/program.cpp runner/relay.cpp runner/roster.cpp
+  runner/runner.cpp runner/runner_jobs.cpp runner/store_worker.cpp runner/waiter.cpp
+  store/directory.cpp store/record.cpp store/redis_address.cpp store/rules.cpp store/store.cpp
+  store/time_set.cpp
+)
 target_include_directories(cronx_cli PUBLIC .)
 target_compile_definitions(cronx_cli PUBLIC CRONX_VERSION="${PROJECT_VERSION}")
 target_link_libraries(cronx_cli

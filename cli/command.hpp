@@ -1,27 +1,59 @@
 #pragma once
 
+// The one definition of each command and flag. Parsing, help, the manual and the completions all
+// come from these tables.
+
+#include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "core/text/name_list.hpp"
 #include "render/failure.hpp"
 
 namespace cronx::cli {
 
-/// The one definition of a flag: parsing, help, the manual and the completions all come from it.
+/// What an option's value is, which decides how it is checked and what a shell offers for it.
+enum class ValueKind : std::uint8_t {
+  text,    ///< Anything. The option's `words`, if it has any, are suggestions.
+  choice,  ///< One of the option's `words`.
+  count,   ///< A decimal number, 0 or more.
+  file,
+  folder,
+  command,
+  zone,
+};
+
 struct Option {
   std::string_view name;
-  /// Such as `FILE`, or a choice: `a|b|c`, `DIALECT`, `TARGET` or `CODE`. Empty for a switch.
+  /// What help shows for the value, such as `FILE` or `run|skip`. Empty for a switch.
   std::string_view value_name;
   std::string_view help;
   char letter = '\0';
+  ValueKind kind = ValueKind::text;
+  std::span<const std::string_view> words{};
+  /// For a choice with too many words to spell out in `value_name`.
+  bool help_lists_words = false;
   bool repeatable = false;
+  bool required = false;
+  /// An option of the same command that cannot be given with this one.
+  const Option* excludes = nullptr;
 
-  /// The only values that it takes. Empty if it takes any.
-  std::vector<std::string_view> choices() const;
-  /// The help, with the dialects that `value_name` stands for.
-  std::string full_help() const;
+  [[nodiscard]] constexpr bool is_switch() const { return value_name.empty(); }
+  /// The help, followed by the words if it lists them.
+  [[nodiscard]] std::string full_help() const;
 };
+
+/// An option that takes one of the names in a NameTable.
+template <const auto& Table>
+constexpr Option choice_option(std::string_view name, std::string_view help) {
+  return {.name = name,
+          .value_name = alternatives_in<Table>(),
+          .help = help,
+          .kind = ValueKind::choice,
+          .words = names_in<Table>};
+}
 
 struct OptionGroup {
   std::string_view title;
@@ -44,7 +76,7 @@ struct Command {
   bool takes_program = false;
 
   /// Those of every group.
-  std::vector<Option> options() const;
+  [[nodiscard]] std::vector<Option> options() const;
 };
 
 }  // namespace cronx::cli

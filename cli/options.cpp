@@ -12,6 +12,11 @@ std::string_view environment_value(const char* name) {
   return value != nullptr ? value : "";
 }
 
+ValueKind kind_of(const JobOptionInfo& info) {
+  if (!info.choices.empty()) return ValueKind::choice;
+  return info.takes_command ? ValueKind::command : ValueKind::text;
+}
+
 }  // namespace
 
 OptionGroup input_options() {
@@ -22,24 +27,53 @@ OptionGroup zone_options() {
   return {"Time zone", {zone_option, dst_gap_option, dst_repeat_option}};
 }
 
+std::vector<Option> job_flags() {
+  std::vector<Option> flags;
+  flags.reserve(job_option_infos().size());
+  for (const JobOptionInfo& info : job_option_infos()) {
+    flags.push_back({.name = info.name,
+                     .value_name = info.value_name,
+                     .help = info.help,
+                     .kind = kind_of(info),
+                     .words = info.choices});
+  }
+  return flags;
+}
+
 ReadSettings read_settings(const Arguments& arguments) {
-  return {.dialect = arguments.choice<Dialect>(dialect_option).value_or(Dialect::cron),
+  return {.dialect = given_dialect(arguments, dialect_option).value_or(Dialect::cron),
           .name = arguments.value(name_option).value_or(""),
-          .dst_gap = arguments.choice<DstGap>(dst_gap_option),
-          .dst_repeat = arguments.choice<DstRepeat>(dst_repeat_option),
+          .dst_gap = arguments.choice(dst_gap_option, dst_gap_names),
+          .dst_repeat = arguments.choice(dst_repeat_option, dst_repeat_names),
           .zone = given_zone(arguments)};
 }
 
+std::vector<JobSetting> job_settings(const Arguments& arguments) {
+  std::vector<JobSetting> settings;
+  for (const Option& flag : job_flags()) {
+    if (!arguments.has(flag)) continue;
+    settings.push_back(
+        {std::string{flag.name}, flag.is_switch() ? std::nullopt : arguments.value(flag)});
+  }
+  return settings;
+}
+
 Style style_for(int descriptor, const Arguments& arguments) {
-  const std::string when = arguments.value(color_option).value_or("auto");
-  if (when != "auto") return Style{when == "always"};
+  const ColorMode mode =
+      arguments.choice(color_option, color_mode_names).value_or(ColorMode::automatic);
+  if (mode != ColorMode::automatic) return Style{mode == ColorMode::always};
   return Style{environment_value("NO_COLOR").empty() && environment_value("TERM") != "dumb" &&
                isatty(descriptor) != 0};
 }
 
 std::optional<Zone> given_zone(const Arguments& arguments) {
   const auto name = arguments.value(zone_option);
-  return name ? std::optional{Zone::named(*name)} : std::nullopt;
+  if (!name) return std::nullopt;
+  return Zone::named(*name);
+}
+
+std::optional<Dialect> given_dialect(const Arguments& arguments, const Option& option) {
+  return arguments.value(option).and_then(dialect_named);
 }
 
 std::chrono::sys_seconds current_time() {

@@ -1,45 +1,82 @@
 #pragma once
 
-// The options that several commands share, and their checked values.
+// The options that several commands share, and the settings that they stand for.
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
+#include <string_view>
+#include <vector>
 
+#include <cronx/job_options.hpp>
 #include <cronx/schedule.hpp>
 
 #include "arguments.hpp"
+#include "core/syntax/dst_names.hpp"
 #include "render/style.hpp"
 #include "scan/input.hpp"
 
 namespace cronx::cli {
 
-inline constexpr Option file_option{"file", "FILE", "Read a crontab; - is standard input", 'f'};
+enum class ColorMode : std::uint8_t { automatic, always, never };
+
+inline constexpr auto color_mode_names = name_table<ColorMode>(
+    {{ColorMode::automatic, "auto"}, {ColorMode::always, "always"}, {ColorMode::never, "never"}});
+
+/// An option that takes the name of a dialect, which given_dialect() reads.
+constexpr Option dialect_choice(std::string_view name, std::string_view help) {
+  return {.name = name,
+          .value_name = "DIALECT",
+          .help = help,
+          .kind = ValueKind::choice,
+          .words = dialect_names,
+          .help_lists_words = true};
+}
+
+inline constexpr Option file_option{.name = "file",
+                                    .value_name = "FILE",
+                                    .help = "Read a crontab; - is standard input",
+                                    .letter = 'f',
+                                    .kind = ValueKind::file};
 inline constexpr Option system_option{"system", "",
                                       "The crontab has a user column, as /etc/crontab does"};
-inline constexpr Option dialect_option{"dialect", "DIALECT",
-                                       "Read expressions as another scheduler does"};
+inline constexpr Option dialect_option =
+    dialect_choice("dialect", "Read expressions as another scheduler does");
 inline constexpr Option name_option{"name", "NAME", "The job's name, which seeds H and ~"};
-inline constexpr Option zone_option{"tz", "ZONE",
-                                    "An IANA name, UTC or +05:30 (default: the system's)"};
-inline constexpr Option dst_gap_option{"dst-gap", "run|skip",
-                                       "A fixed time that the clock jumps over"};
-inline constexpr Option dst_repeat_option{"dst-repeat", "first|last|both",
-                                          "A fixed time that the clock shows twice"};
+inline constexpr Option zone_option{.name = "tz",
+                                    .value_name = "ZONE",
+                                    .help = "An IANA name, UTC or +05:30 (default: the system's)",
+                                    .kind = ValueKind::zone};
+inline constexpr Option dst_gap_option =
+    choice_option<dst_gap_names>("dst-gap", "A fixed time that the clock jumps over");
+inline constexpr Option dst_repeat_option =
+    choice_option<dst_repeat_names>("dst-repeat", "A fixed time that the clock shows twice");
+inline constexpr Option store_option{
+    .name = "store",
+    .value_name = "STORE",
+    .help = "A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)",
+    .kind = ValueKind::folder};
 inline constexpr Option json_option{"json", "", "Print one JSON object a line"};
-inline constexpr Option color_option{"color", "auto|always|never", "When to use colour"};
+inline constexpr Option color_option =
+    choice_option<color_mode_names>("color", "When to use colour");
 inline constexpr Option help_option{"help", "", "Show this help", 'h'};
 
 /// --file, --system, --dialect and --name.
 OptionGroup input_options();
 /// --tz, --dst-gap and --dst-repeat.
 OptionGroup zone_options();
+/// The flag of each job option.
+std::vector<Option> job_flags();
 
 /// --dialect, --name, --dst-gap, --dst-repeat and --tz. Throws ParseError for an unknown zone.
 ReadSettings read_settings(const Arguments& arguments);
+/// The job flags that were given, in the order in which to apply() them.
+std::vector<JobSetting> job_settings(const Arguments& arguments);
 /// Follows --color, then NO_COLOR, TERM and whether `descriptor` is a terminal.
 Style style_for(int descriptor, const Arguments& arguments);
-/// --tz.
+/// --tz. Throws ParseError for an unknown zone.
 std::optional<Zone> given_zone(const Arguments& arguments);
+std::optional<Dialect> given_dialect(const Arguments& arguments, const Option& option);
 
 std::chrono::sys_seconds current_time();
 

@@ -1,8 +1,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
+#include <string>
+#include <vector>
 
-#include <cronx/check.hpp>
+#include <cronx/finding.hpp>
 
 #include "commands/commands.hpp"
 #include "core/text/text.hpp"
@@ -15,39 +18,55 @@
 namespace cronx::cli {
 namespace {
 
-constexpr Option files_option{file_option.name, file_option.value_name,
-                              "Read crontabs; - is standard input", file_option.letter, true};
+constexpr Option files_option{.name = file_option.name,
+                              .value_name = file_option.value_name,
+                              .help = "Read crontabs; - is standard input",
+                              .letter = file_option.letter,
+                              .kind = ValueKind::file,
+                              .repeatable = true};
 constexpr Option strict_option{"strict", "", "Exit with 1 on warnings too"};
-constexpr Option ignore_option{"ignore", "CODE",
-                               "Drop the findings with this code; may be repeated", '\0', true};
+constexpr Option ignore_option{.name = "ignore",
+                               .value_name = "CODE",
+                               .help = "Drop the findings with this code; may be repeated",
+                               .kind = ValueKind::choice,
+                               .words = finding_codes,
+                               .repeatable = true};
 
-std::string as_json(const Finding& finding, const Source& source) {
-  JsonMember fix{"fix", nullptr};
-  if (!finding.fix.empty()) fix.value = finding.fix;
+struct CheckSettings {
+  ReadSettings reading;
+  std::span<const std::string> ignored_codes;
+  bool strict;
+  bool json;
+
+  [[nodiscard]] bool fails_on(Severity severity) const {
+    return severity == Severity::error || (strict && severity == Severity::warning);
+  }
+};
+
+std::string finding_as_json(const Finding& finding, const Source& source) {
   return json_object({{"severity", std::string{name_of(finding.severity)}},
                       {"code", std::string{finding.code}},
                       {"message", finding.message},
                       {"file", source.name},
                       {"line", static_cast<std::int64_t>(finding.line)},
                       {"column", static_cast<std::int64_t>(finding.column())},
-                      fix});
+                      {"fix", finding.fix.empty() ? JsonValue{nullptr} : finding.fix}});
 }
 
 /// Returns the exit status.
-int report_on(const Source& source, const Arguments& arguments, Output& output) {
-  const auto ignored = arguments.values(ignore_option);
-  const Severity mildest_failure =
-      arguments.has(strict_option) ? Severity::warning : Severity::error;
-  const bool json = arguments.has(json_option);
+int report_on(const Source& source, const CheckSettings& settings, Output& output) {
+  std::vector<Finding> findings = check_source(source, settings.reading, current_time());
+  std::erase_if(findings, [&](const Finding& finding) {
+    return std::ranges::contains(settings.ignored_codes, finding.code);
+  });
+
   int status = exit_done;
-  bool silent = true;
-  for (const Finding& finding : check_source(source, read_settings(arguments), current_time())) {
-    if (std::find(ignored.begin(), ignored.end(), finding.code) != ignored.end()) continue;
-    if (finding.severity <= mildest_failure) status = exit_answer_is_no;
-    silent = false;
-    output.line(json ? as_json(finding, source) : in_full(finding, source.name, output.style()));
+  for (const Finding& finding : findings) {
+    if (settings.fails_on(finding.severity)) status = exit_answer_is_no;
+    output.line(settings.json ? finding_as_json(finding, source)
+                              : in_full(finding, source.name, output.style()));
   }
-  if (silent && output.is_terminal() && !json) {
+  if (findings.empty() && output.is_terminal() && !settings.json) {
     const std::string_view name =
         source.kind == Source::Kind::expression ? source.text : source.name;
     output.line(fmt::format("{}: {}", printable(name),
@@ -58,18 +77,20 @@ int report_on(const Source& source, const Arguments& arguments, Output& output) 
 }
 
 int run_check(const Arguments& arguments) {
+  const CheckSettings settings{.reading = read_settings(arguments),
+                               .ignored_codes = arguments.values(ignore_option),
+                               .strict = arguments.has(strict_option),
+                               .json = arguments.has(json_option)};
   Output output{arguments};
-  if (!arguments.has(files_option)) return report_on(find_source(arguments), arguments, output);
+  if (!arguments.has(files_option)) return report_on(find_source(arguments), settings, output);
 
-  given_zone(arguments);  // A bad zone is reported once, before any file is read.
   // In `-f /etc/cron.d/*` all but the first file arrive as operands.
-  std::vector<std::string> paths{arguments.values(files_option).begin(),
-                                 arguments.values(files_option).end()};
-  paths.insert(paths.end(), arguments.operands().begin(), arguments.operands().end());
+  std::vector<std::string> paths{std::from_range, arguments.values(files_option)};
+  paths.append_range(arguments.operands());
   int status = exit_done;
   for (const std::string& path : paths) {
     try {
-      status = std::max(status, report_on(file_source(path, arguments), arguments, output));
+      status = std::max(status, report_on(file_source(path, arguments), settings, output));
     } catch (const Failure& failure) {
       tell(failure.what());
       status = failure.status();

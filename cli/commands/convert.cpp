@@ -1,5 +1,7 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
 #include <set>
 
 #include <cronx/convert.hpp>
@@ -14,24 +16,37 @@
 namespace cronx::cli {
 namespace {
 
-constexpr Option to_option{"to", "TARGET", "The scheduler to write for"};
+/// The dialects, and one target that cronx can write but not read.
+constexpr auto target_names = [] {
+  std::array<std::string_view, dialect_names.size() + 1> names;
+  std::ranges::copy(dialect_names, names.begin());
+  names.back() = "systemd";
+  return names;
+}();
 
-std::string line_for(const std::string& expression, const Job& job, const Input& input, bool json,
-                     bool terminal) {
-  if (json && !input.is_crontab()) return json_object({{"expression", expression}});
-  if (json)
-    return json_object({{"expression", expression},
-                        {"line", static_cast<std::int64_t>(job.line)},
-                        {"command", job.command}});
-  return job.command.empty()
-             ? expression
-             : fmt::format("{}\t{}", expression, terminal ? printable(job.command) : job.command);
+constexpr Option to_option{.name = "to",
+                           .value_name = "TARGET",
+                           .help = "The scheduler to write for",
+                           .kind = ValueKind::choice,
+                           .words = target_names,
+                           .help_lists_words = true,
+                           .required = true};
+
+std::string converted_as_json(const std::string& expression, const Job& job, const Input& input) {
+  if (!input.is_crontab()) return json_object({{"expression", expression}});
+  return json_object({{"expression", expression},
+                      {"line", static_cast<std::int64_t>(job.line)},
+                      {"command", job.command}});
+}
+
+std::string converted_as_text(const std::string& expression, const Job& job, bool terminal) {
+  if (job.command.empty()) return expression;
+  return fmt::format("{}\t{}", expression, terminal ? printable(job.command) : job.command);
 }
 
 int run_convert(const Arguments& arguments) {
-  const auto target = arguments.value(to_option);
-  if (!target) throw Failure{fmt::format("convert needs --to. {}", to_option.full_help())};
-  const auto dialect = dialect_named(*target);
+  const std::optional<Dialect> dialect = given_dialect(arguments, to_option);
+  const bool json = arguments.has(json_option);
   const Input input = read_input(find_source(arguments), arguments);
 
   Output output{arguments};
@@ -41,8 +56,8 @@ int run_convert(const Arguments& arguments) {
     const Conversion conversion =
         dialect ? convert(job.schedule, *dialect) : convert_to_systemd(job.schedule);
     for (const std::string& expression : conversion.expressions) {
-      output.line(
-          line_for(expression, job, input, arguments.has(json_option), output.is_terminal()));
+      output.line(json ? converted_as_json(expression, job, input)
+                       : converted_as_text(expression, job, output.is_terminal()));
     }
     if (conversion.refusal.empty() && conversion.caveats.empty()) continue;
     output.flush();

@@ -1,5 +1,9 @@
 #include <fmt/format.h>
 
+#include <optional>
+#include <string>
+#include <vector>
+
 #include <cronx/agenda.hpp>
 #include <cronx/difference.hpp>
 #include <cronx/english.hpp>
@@ -15,28 +19,46 @@
 namespace cronx::cli {
 namespace {
 
-constexpr Option dialect_a_option{"dialect-a", "DIALECT", "Read A alone as one of"};
-constexpr Option dialect_b_option{"dialect-b", "DIALECT", "Read B alone as one of"};
-constexpr Option from_option{"from", "TIME", "Compare the times after this (default: now)"};
+constexpr Option dialect_a_option = dialect_choice("dialect-a", "Read A alone as one of");
+constexpr Option dialect_b_option = dialect_choice("dialect-b", "Read B alone as one of");
+constexpr Option after_option{"from", "TIME", "Compare the times after this (default: now)"};
 
+/// One of the two schedules.
 struct Side {
+  std::string_view label;
   std::string expression;
-  /// In the zone that it runs in.
+  /// It carries `zone`, so that it can be compared with a schedule in another.
   Schedule schedule;
+  Zone zone;
   std::string sentence;
+
+  [[nodiscard]] bool fires_at_start() const { return schedule.kind() == Schedule::Kind::reboot; }
 };
 
-Side side_of(const std::string& expression, const Option& own_dialect, const Arguments& arguments) {
-  const ReadSettings settings = read_settings(arguments);
-  ParseOptions options = settings.parse_options();
-  options.dialect = arguments.choice<Dialect>(own_dialect).value_or(options.dialect);
-  const Schedule schedule = Schedule::parse(expression, options);
-  return {expression, schedule.in_zone(schedule.zone_or(given_zone(arguments))), explain(schedule)};
+Side read_side(std::string_view label, const std::string& expression, ReadSettings settings,
+               std::optional<Dialect> own_dialect) {
+  settings.dialect = own_dialect.value_or(settings.dialect);
+  const Schedule schedule = Schedule::parse(expression, settings.parse_options());
+  const Zone zone = schedule.zone_or(settings.zone);
+  return {label, expression, schedule.in_zone(zone), zone, explain(schedule)};
 }
 
-std::string as_json(const Side& a, const Side& b, bool same,
-                    const std::optional<Difference>& difference, const Zone& zone) {
-  std::vector<JsonMember> members{{"same", same}, {"a", a.sentence}, {"b", b.sentence}};
+struct Comparison {
+  const Side& a;
+  const Side& b;
+  /// The zone that times are shown in.
+  Zone zone;
+  std::optional<Difference> difference;
+
+  [[nodiscard]] bool same() const {
+    return !difference && a.fires_at_start() == b.fires_at_start();
+  }
+};
+
+std::string comparison_as_json(const Comparison& comparison) {
+  const auto& [a, b, zone, difference] = comparison;
+  std::vector<JsonMember> members{
+      {"same", comparison.same()}, {"a", a.sentence}, {"b", b.sentence}};
   if (difference) {
     members.insert(members.end(), {{"time", format_time(difference->time, zone)},
                                    {"unix", difference->time.time_since_epoch().count()},
@@ -45,53 +67,58 @@ std::string as_json(const Side& a, const Side& b, bool same,
   return json_object(members);
 }
 
-void print_side(std::string_view label, const Side& side, Output& output) {
+void print_side(const Side& side, Output& output) {
   const Dialect dialect = side.schedule.dialect();
-  output.line(fmt::format("{} {}{}", output.style().paint(Tone::bold, label),
+  output.line(fmt::format("{} {}{}",
+                          output.style().paint(Tone::bold, fmt::format("{}:", side.label)),
                           printable(side.expression),
                           dialect == Dialect::cron ? "" : fmt::format("  ({})", name_of(dialect))));
   output.line("   " + side.sentence);
 }
 
+std::string verdict_on(const Comparison& comparison, bool terminal) {
+  const auto& [a, b, zone, difference] = comparison;
+  if (comparison.same()) return fmt::format("The same times in {}", printable(zone.name()));
+  if (!difference) {
+    return fmt::format("They part at the start, when only {} fires",
+                       a.fires_at_start() ? a.label : b.label);
+  }
+  const Side& firing = difference->first_fires ? a : b;
+  const bool at_clock_change =
+      dst_effect(firing.schedule, difference->time, zone) != DstEffect::none;
+  return fmt::format(
+      "They part at {}, when only {} fires{}",
+      terminal ? human_time(difference->time, zone) : format_time(difference->time, zone),
+      firing.label, at_clock_change ? ", at a change of the clock" : "");
+}
+
 int run_diff(const Arguments& arguments) {
-  const auto& operands = arguments.operands();
-  const bool one_text =
-      operands.size() == 1 && (arguments.has(dialect_a_option) || arguments.has(dialect_b_option));
-  if (operands.size() != 2 && !one_text) {
+  const std::vector<std::string>& operands = arguments.operands();
+  const std::optional<Dialect> dialect_a = given_dialect(arguments, dialect_a_option);
+  const std::optional<Dialect> dialect_b = given_dialect(arguments, dialect_b_option);
+  const bool one_text_two_ways = operands.size() == 1 && (dialect_a || dialect_b);
+  if (operands.size() != 2 && !one_text_two_ways) {
     throw Failure{
         "diff takes two expressions, each in quotes, or one with --dialect-a or --dialect-b"};
   }
-  const Side a = side_of(operands.front(), dialect_a_option, arguments);
-  const Side b = side_of(operands.back(), dialect_b_option, arguments);
-  const Zone zone = given_zone(arguments).value_or(*a.schedule.own_zone());
-  const auto from = parse_time(arguments.value(from_option).value_or("now"), zone, current_time());
-
-  const auto difference = first_difference(a.schedule, b.schedule, from, zone);
-  const bool a_at_start = a.schedule.kind() == Schedule::Kind::reboot;
-  const bool same = !difference && a_at_start == (b.schedule.kind() == Schedule::Kind::reboot);
+  const ReadSettings settings = read_settings(arguments);
+  const Side a = read_side("A", operands.front(), settings, dialect_a);
+  const Side b = read_side("B", operands.back(), settings, dialect_b);
+  const Zone zone = settings.zone.value_or(a.zone);
+  const auto from = parse_time(arguments.value(after_option).value_or("now"), zone, current_time());
+  const Comparison comparison{a, b, zone, first_difference(a.schedule, b.schedule, from, zone)};
 
   Output output{arguments};
   if (arguments.has(json_option)) {
-    output.line(as_json(a, b, same, difference, zone));
+    output.line(comparison_as_json(comparison));
   } else {
-    print_side("A:", a, output);
-    print_side("B:", b, output);
-    std::string verdict =
-        same ? fmt::format("The same times in {}", printable(zone.name()))
-             : fmt::format("They part at the start, when only {} fires", a_at_start ? "A" : "B");
-    if (difference) {
-      verdict = fmt::format("They part at {}, when only {} fires",
-                            output.is_terminal() ? human_time(difference->time, zone)
-                                                 : format_time(difference->time, zone),
-                            difference->first_fires ? "A" : "B");
-      const Schedule& firing = (difference->first_fires ? a : b).schedule;
-      if (dst_effect(firing, difference->time, zone) != DstEffect::none)
-        verdict += ", at a change of the clock";
-    }
-    output.line(output.style().paint(same ? Tone::green : Tone::yellow, verdict));
+    print_side(a, output);
+    print_side(b, output);
+    output.line(output.style().paint(comparison.same() ? Tone::green : Tone::yellow,
+                                     verdict_on(comparison, output.is_terminal())));
   }
   output.flush();
-  return same ? exit_done : exit_answer_is_no;
+  return comparison.same() ? exit_done : exit_answer_is_no;
 }
 
 }  // namespace
@@ -100,7 +127,7 @@ Command diff_command() {
   return {.name = "diff",
           .summary = "Say whether two schedules have the same times, and where they part",
           .usages = {"A B [options]", "EXPR --dialect-b DIALECT [options]"},
-          .groups = {{"Times", {from_option}},
+          .groups = {{"Times", {after_option}},
                      {"Input", {dialect_option, dialect_a_option, dialect_b_option, name_option}},
                      zone_options(),
                      {"Output", {json_option}}},

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <utility>
 
-#include <cronx/check.hpp>
 #include <cronx/english.hpp>
 #include <cronx/spelling.hpp>
 
@@ -27,29 +26,33 @@ constexpr Option verbose_option{"verbose", "",
 constexpr std::size_t widest_field = 24;
 constexpr std::size_t widest_sentence = 60;
 
+struct ExplainSettings {
+  ReadSettings reading;
+  ExplainOptions wording;
+  bool verbose;
+  bool json;
+};
+
 class Explainer {
 public:
-  Explainer(const Source& source, const Arguments& arguments)
-      : source_(source),
-        arguments_(arguments),
-        input_(read_input(source, arguments)),
-        output_(arguments),
-        options_{arguments.has(twelve_hour_option)} {}
+  Explainer(const Source& source, const Input& input, const ExplainSettings& settings,
+            Output& output)
+      : source_(source), input_(input), settings_(settings), output_(output) {}
 
   void print() {
-    if (arguments_.has(json_option)) {
+    if (settings_.json) {
       for (const Job& job : input_.jobs()) print_json(job);
-    } else if (output_.is_terminal() || arguments_.has(verbose_option)) {
-      input_.is_crontab() ? print_crontab() : print_expression(input_.jobs().front());
-    } else {
+    } else if (!output_.is_terminal() && !settings_.verbose) {
       for (const Job& job : input_.jobs()) print_plain(job);
+    } else if (input_.is_crontab()) {
+      print_crontab();
+    } else {
+      print_expression(input_.jobs().front());
     }
-    output_.flush();
-    if (input_.jobs().empty()) tell(printable(input_.name()) + " has no jobs");
   }
 
 private:
-  std::string sentence(const Job& job) const { return explain(job.schedule, options_); }
+  std::string sentence(const Job& job) const { return explain(job.schedule, settings_.wording); }
 
   void print_json(const Job& job) {
     std::vector<JsonMember> members{{"expression", job.expression}, {"description", sentence(job)}};
@@ -68,7 +71,7 @@ private:
 
   /// Warnings, and the errors of schedules that can be read but never fire.
   std::vector<Finding> findings() const {
-    std::vector<Finding> found = check_source(source_, read_settings(arguments_), now_);
+    std::vector<Finding> found = check_source(source_, settings_.reading, now_);
     std::erase_if(found, [](const Finding& finding) { return finding.severity == Severity::note; });
     return found;
   }
@@ -82,23 +85,27 @@ private:
     for (const Finding& finding : found) output_.line('\n' + in_full(finding, "", output_.style()));
   }
 
+  std::size_t sentence_width() const {
+    std::size_t width = 1;
+    for (const Job& job : input_.jobs()) {
+      const std::size_t length = sentence(job).size();
+      if (length <= widest_sentence) width = std::max(width, length);
+    }
+    return width;
+  }
+
   void print_crontab() {
     const std::vector<Finding> found = findings();
     const Style& style = output_.style();
-    const bool verbose = arguments_.has(verbose_option);
-    std::size_t width = 0;
-    for (const Job& job : input_.jobs()) {
-      if (const std::size_t length = sentence(job).size(); length <= widest_sentence)
-        width = std::max(width, length);
-    }
+    const bool verbose = settings_.verbose;
+    const std::size_t width = verbose ? 1 : sentence_width();
     for (const Job& job : input_.jobs()) {
       if (verbose && &job != &input_.jobs().front()) output_.line();
       const std::size_t digits = std::to_string(input_.jobs().back().line).size();
-      output_.line(fmt::format(
-          "{}  {}  {}", style.paint(Tone::dim, fmt::format("{:{}}", job.line, digits)),
-          style.paint(Tone::bold, fmt::format("{:{}}", sentence(job),
-                                              verbose ? 1 : std::max<std::size_t>(width, 1))),
-          printable(job.command.empty() ? job.expression : job.command)));
+      output_.line(fmt::format("{}  {}  {}",
+                               style.paint(Tone::dim, fmt::format("{:{}}", job.line, digits)),
+                               style.paint(Tone::bold, fmt::format("{:{}}", sentence(job), width)),
+                               printable(job.command.empty() ? job.expression : job.command)));
       if (verbose) print_fields(job, "");
       print_next(job, digits + 2);
     }
@@ -119,7 +126,7 @@ private:
           fmt::format("{}  {}  {}  {}", std::exchange(lead, {}),
                       output_.style().paint(Tone::dim, fmt::format("{:12}", name_of(field.field))),
                       output_.style().paint(Tone::cyan, written),
-                      explain_field(job.schedule.fields(), field.field, options_)));
+                      explain_field(job.schedule.fields(), field.field, settings_.wording)));
     }
   }
 
@@ -133,16 +140,23 @@ private:
   }
 
   const Source& source_;
-  const Arguments& arguments_;
-  Input input_;
-  Output output_;
-  ExplainOptions options_;
+  const Input& input_;
+  const ExplainSettings& settings_;
+  Output& output_;
   std::chrono::sys_seconds now_ = current_time();
 };
 
 int run_explain(const Arguments& arguments) {
+  const ExplainSettings settings{.reading = read_settings(arguments),
+                                 .wording = {arguments.has(twelve_hour_option)},
+                                 .verbose = arguments.has(verbose_option),
+                                 .json = arguments.has(json_option)};
   const Source source = find_source(arguments);
-  Explainer{source, arguments}.print();
+  const Input input = read_input(source, arguments);
+  Output output{arguments};
+  Explainer{source, input, settings, output}.print();
+  output.flush();
+  if (input.jobs().empty()) tell(printable(input.name()) + " has no jobs");
   return exit_done;
 }
 

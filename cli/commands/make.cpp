@@ -1,3 +1,5 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 
 #include <cronx/english.hpp>
@@ -38,7 +40,7 @@ int run_make(const Arguments& arguments) {
   }
   output.flush();
   if (output.is_terminal() && !arguments.has(json_option) && expressions.size() > 1)
-    tell("that takes " + std::to_string(expressions.size()) + " lines, which never fire together");
+    tell(fmt::format("that takes {} lines, which never fire together", expressions.size()));
   return exit_done;
 }
 

@@ -2,13 +2,18 @@
 
 #include <fmt/format.h>
 
+#include <cstdint>
 #include <limits>
+#include <optional>
+#include <string>
+#include <vector>
 
 #include <cronx/agenda.hpp>
 #include <cronx/english.hpp>
 #include <cronx/time.hpp>
 
 #include "commands/commands.hpp"
+#include "core/text/name_list.hpp"
 #include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
@@ -19,28 +24,63 @@
 namespace cronx::cli {
 namespace {
 
-using std::chrono::sys_seconds;
+enum class TimeFormat : std::uint8_t { iso, unix_time, human, pattern, json };
 
-constexpr Option count_option{"count", "N", "How many times (default: 5, or all up to --until)",
-                              'n'};
+constexpr auto time_format_names = name_table<TimeFormat>(
+    {{TimeFormat::iso, "iso"}, {TimeFormat::unix_time, "unix"}, {TimeFormat::human, "human"}});
+
+constexpr Option count_option{.name = "count",
+                              .value_name = "N",
+                              .help = "How many times (default: 5, or all up to --until)",
+                              .letter = 'n',
+                              .kind = ValueKind::count};
 constexpr Option from_option{"from", "TIME", "Start here, leaving this instant out (default: now)"};
 constexpr Option until_option{"until", "TIME", "Stop here, taking this instant in"};
-constexpr Option format_option{"format", "FORMAT", "iso, unix, human or a strftime pattern"};
+constexpr Option format_option{.name = "format",
+                               .value_name = "FORMAT",
+                               .help = "iso, unix, human or a strftime pattern",
+                               .words = names_in<time_format_names>,
+                               .excludes = &json_option};
 
-enum class Format { iso, unix_time, human, pattern, json };
-
-Format format_of(const Arguments& arguments, bool terminal) {
-  const auto name = arguments.value(format_option);
-  if (name && arguments.has(json_option)) throw Failure{"give --format or --json, not both"};
-  if (arguments.has(json_option)) return Format::json;
-  if (!name) return terminal ? Format::human : Format::iso;
-  if (name == "iso") return Format::iso;
-  if (name == "unix") return Format::unix_time;
-  if (name == "human") return Format::human;
-  if (name->find('%') != std::string::npos) return Format::pattern;
+TimeFormat time_format(const Arguments& arguments, bool terminal) {
+  if (arguments.has(json_option)) return TimeFormat::json;
+  const auto text = arguments.value(format_option);
+  if (!text) return terminal ? TimeFormat::human : TimeFormat::iso;
+  if (const auto named = time_format_names.value_of(*text)) return *named;
+  if (text->contains('%')) return TimeFormat::pattern;
   throw Failure{
       fmt::format("--format takes iso, unix, human or a pattern such as \"%F %T\", not \"{}\"",
-                  printable(*name))};
+                  printable(*text))};
+}
+
+/// Which times to list.
+struct Window {
+  Agenda::Order order;
+  std::chrono::sys_seconds from;
+  std::optional<std::chrono::sys_seconds> until;
+  std::int64_t count;
+
+  [[nodiscard]] bool ends_before(std::chrono::sys_seconds time) const {
+    if (!until) return false;
+    return order == Agenda::Order::next ? time > *until : time < *until;
+  }
+};
+
+Window window_of(const Arguments& arguments, const Input& input, Agenda::Order order) {
+  constexpr std::int64_t default_count = 5;
+  const bool forward = order == Agenda::Order::next;
+  const std::chrono::sys_seconds now = current_time();
+  // The present second has begun, so looking back it is already past.
+  Window window{order, forward ? now : now + std::chrono::seconds{1}, std::nullopt, default_count};
+  if (const auto from = arguments.value(from_option))
+    window.from = parse_time(*from, input.shown_zone(), now);
+  if (const auto until = arguments.value(until_option)) {
+    window.until = parse_time(*until, input.shown_zone(), now,
+                              forward ? BareDate::end_of_day : BareDate::start_of_day);
+    window.count = std::numeric_limits<std::int64_t>::max();
+  }
+  window.count = arguments.count(count_option).value_or(window.count);
+  return window;
 }
 
 std::string_view remark_on(DstEffect effect) {
@@ -55,123 +95,132 @@ std::string_view remark_on(DstEffect effect) {
 
 class TimePrinter {
 public:
-  TimePrinter(const Input& input, const Arguments& arguments, Output& output)
+  TimePrinter(const Input& input, TimeFormat format, std::string_view pattern, Output& output)
       : input_(input),
         output_(output),
-        format_(format_of(arguments, output.is_terminal())),
-        pattern_(arguments.value(format_option).value_or("")),
-        rows_(input.jobs().size()) {}
+        format_(format),
+        pattern_(pattern),
+        columns_(input.jobs().size()) {}
 
   void print(const Agenda::Entry& entry) {
     const Job& job = input_.jobs()[entry.index];
-    std::optional<Row>& row = rows_[entry.index];
-    if (!row) row = Row{input_.zone_of(job), input_.shown_zone(job), tail_of(job)};
+    std::optional<JobColumns>& cached = columns_[entry.index];
+    if (!cached) cached = columns_for(job);
+    const JobColumns& columns = *cached;
+
     std::string& out = output_.pending();
     switch (format_) {
-      case Format::iso: append_time(out, entry.time, row->shown_zone); break;
-      case Format::unix_time: append_unix(out, entry.time); break;
-      case Format::pattern: pattern_.append(out, entry.time, row->shown_zone); break;
-      case Format::json:
-        append_time(out += R"({"time":")", entry.time, row->shown_zone);
-        append_unix(out += R"(","unix":)", entry.time);
-        break;
-      case Format::human: return print_human(entry.time, job, *row);
+      case TimeFormat::iso: append_time(out, entry.time, columns.shown_zone); break;
+      case TimeFormat::unix_time: append_unix(out, entry.time); break;
+      case TimeFormat::pattern: pattern_.append(out, entry.time, columns.shown_zone); break;
+      case TimeFormat::json: append_json(out, entry.time, job, columns); break;
+      case TimeFormat::human: append_human(out, entry.time, job, columns); break;
     }
-    output_.line(row->tail);
+    if (is_tab_separated_) {
+      out += '\t';
+      out += columns.label;
+    }
+    output_.end_line();
   }
 
 private:
   /// What every line of one job shares.
-  struct Row {
+  struct JobColumns {
     Zone zone;
     Zone shown_zone;
-    std::string tail;
+    /// Its command or expression. Empty unless the input is a crontab.
+    std::string label{};
+    /// Its command, for the JSON of a crontab.
+    std::optional<EncodedJson> command{};
   };
 
-  static void append_unix(std::string& out, sys_seconds time) {
+  [[nodiscard]] JobColumns columns_for(const Job& job) const {
+    JobColumns columns{input_.zone_of(job), input_.shown_zone(job)};
+    if (!input_.is_crontab()) return columns;
+    const std::string& label = job.command.empty() ? job.expression : job.command;
+    const bool for_people = format_ == TimeFormat::human || output_.is_terminal();
+    columns.label = for_people ? printable(label) : label;
+    if (format_ == TimeFormat::json) columns.command.emplace(job.command);
+    return columns;
+  }
+
+  static void append_unix(std::string& out, std::chrono::sys_seconds time) {
     const fmt::format_int digits{time.time_since_epoch().count()};
     out.append(digits.data(), digits.size());
   }
 
-  std::string tail_of(const Job& job) const {
-    if (!input_.is_crontab()) return format_ == Format::json ? "}" : "";
-    const std::string& label = job.command.empty() ? job.expression : job.command;
-    if (format_ == Format::human) return printable(label);
-    if (format_ != Format::json) return '\t' + (output_.is_terminal() ? printable(label) : label);
-    // The job's members, encoded once, continue the object that the time opens.
-    std::string members =
-        json_object({{"line", static_cast<std::int64_t>(job.line)}, {"command", job.command}});
-    members.front() = ',';
-    return members;
+  void append_json(std::string& out, std::chrono::sys_seconds time, const Job& job,
+                   const JobColumns& columns) {
+    timestamp_.clear();
+    append_time(timestamp_, time, columns.shown_zone);
+    JsonObjectWriter object{out};
+    object.add("time", timestamp_);
+    object.add("unix", time.time_since_epoch().count());
+    if (columns.command) {
+      object.add("line", static_cast<std::int64_t>(job.line));
+      object.add("command", *columns.command);
+    }
+    object.close();
   }
 
-  void print_human(sys_seconds time, const Job& job, const Row& row) {
+  void append_human(std::string& out, std::chrono::sys_seconds time, const Job& job,
+                    const JobColumns& columns) const {
     const Style& style = output_.style();
-    const std::string_view remark = remark_on(dst_effect(job.schedule, time, row.zone));
     const std::string relative = relative_time(time, now_);
-    std::string& out = output_.pending();
-    out.append(human_time(time, row.shown_zone)).append("  ");
-    out += style.paint(Tone::dim, row.tail.empty() ? relative : fmt::format("{:24}", relative));
-    out += row.tail;
-    if (!remark.empty())
-      out.append("  ").append(style.paint(Tone::yellow, fmt::format("({})", remark)));
-    output_.end_line();
+    out += human_time(time, columns.shown_zone);
+    out += "  ";
+    out +=
+        style.paint(Tone::dim, columns.label.empty() ? relative : fmt::format("{:24}", relative));
+    out += columns.label;
+    const std::string_view remark = remark_on(dst_effect(job.schedule, time, columns.zone));
+    if (!remark.empty()) out += "  " + style.paint(Tone::yellow, fmt::format("({})", remark));
   }
 
   const Input& input_;
   Output& output_;
-  Format format_;
+  TimeFormat format_;
+  bool is_tab_separated_ =
+      input_.is_crontab() && format_ != TimeFormat::json && format_ != TimeFormat::human;
   TimePattern pattern_;
-  sys_seconds now_ = current_time();
-  std::vector<std::optional<Row>> rows_;
+  std::chrono::sys_seconds now_ = current_time();
+  /// Filled in at a job's first time, because most jobs of a long crontab may have none.
+  std::vector<std::optional<JobColumns>> columns_;
+  /// Kept between lines, to save an allocation for each.
+  std::string timestamp_;
 };
 
-std::string why_no_times(const Input& input, Agenda::Order order, sys_seconds from, bool bounded) {
+std::string why_no_times(const Input& input, const Window& window) {
   if (input.jobs().empty()) return fmt::format("{} has no jobs", printable(input.name()));
   const Schedule& schedule = input.jobs().front().schedule;
   if (!input.is_crontab() && schedule.kind() == Schedule::Kind::reboot)
     return "@reboot has no times; it fires once, when cronx run starts";
   if (!input.is_crontab() && !schedule.fields().can_fire()) return explain(schedule);
-  return fmt::format("there are no times {} {}{}",
-                     order == Agenda::Order::next ? "after" : "before",
-                     format_time(from, input.shown_zone()), bounded ? " within --until" : "");
+  return fmt::format(
+      "there are no times {} {}{}", window.order == Agenda::Order::next ? "after" : "before",
+      format_time(window.from, input.shown_zone()), window.until ? " within --until" : "");
 }
 
 int list_times(const Arguments& arguments, Agenda::Order order) {
-  const auto count =
-      arguments.count(count_option)
-          .value_or(arguments.has(until_option) ? std::numeric_limits<std::int64_t>::max() : 5);
-  const Input input = read_input(find_source(arguments), arguments);
-  const bool forward = order == Agenda::Order::next;
-  const sys_seconds now = current_time();
-  const auto time_in = [&](const Option& option, BareDate bare_date, sys_seconds otherwise) {
-    const auto text = arguments.value(option);
-    return text ? parse_time(*text, input.shown_zone(), now, bare_date) : otherwise;
-  };
-  // The present second has begun, so looking back it is already past.
-  const sys_seconds from =
-      time_in(from_option, BareDate::start_of_day, forward ? now : now + std::chrono::seconds{1});
-  const sys_seconds until = forward ? time_in(until_option, BareDate::end_of_day, latest_time)
-                                    : time_in(until_option, BareDate::start_of_day, earliest_time);
-
-  Agenda agenda{from, order};
-  for (const Job& job : input.jobs()) agenda.add(job.schedule, input.zone_of(job));
-
   Output output{arguments};
-  TimePrinter printer{input, arguments, output};
+  const TimeFormat format = time_format(arguments, output.is_terminal());
+  const Input input = read_input(find_source(arguments), arguments);
+  const Window window = window_of(arguments, input, order);
+
+  Agenda agenda = input.agenda(window.from, order);
+  TimePrinter printer{input, format, arguments.value(format_option).value_or(""), output};
   std::int64_t printed = 0;
-  for (; printed < count; ++printed) {
+  for (; printed < window.count; ++printed) {
     const auto entry = agenda.take();
-    if (!entry || (forward ? entry->time > until : entry->time < until)) break;
+    if (!entry || window.ends_before(entry->time)) break;
     printer.print(*entry);
   }
   output.flush();
-  if (printed == 0 && count > 0)
-    throw Failure{why_no_times(input, order, from, arguments.has(until_option)), exit_answer_is_no};
+  if (printed == 0 && window.count > 0)
+    throw Failure{why_no_times(input, window), exit_answer_is_no};
   return exit_done;
 }
 
-std::vector<OptionGroup> option_groups() {
+std::vector<OptionGroup> listing_options() {
   return {{"Times", {count_option, from_option, until_option}},
           input_options(),
           zone_options(),
@@ -185,7 +234,7 @@ Command next_command() {
       .name = "next",
       .summary = "List the coming times",
       .usages = {"[EXPR | -f FILE] [options]"},
-      .groups = option_groups(),
+      .groups = listing_options(),
       .examples = {R"(cronx next "0 6 * * *" -n 5 --tz Asia/Kolkata)",
                    R"(cronx next "30 2 * * *" --from 2027-03-13 --tz America/New_York)",
                    "cronx next -f /etc/crontab --until 2027-06-30 --json"},
@@ -197,7 +246,7 @@ Command prev_command() {
       .name = "prev",
       .summary = "List the past times, latest first",
       .usages = {"[EXPR | -f FILE] [options]"},
-      .groups = option_groups(),
+      .groups = listing_options(),
       .examples = {R"(cronx prev "0 18 LW * *" -n 3)",
                    R"(cronx prev "@hourly" -n 1 --format unix)"},
       .run = [](const Arguments& arguments) { return list_times(arguments, Agenda::Order::prev); }};

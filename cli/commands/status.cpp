@@ -21,8 +21,10 @@ using std::chrono::sys_seconds;
 using State = RunReport::State;
 
 constexpr Option forget_option{"forget", "", "Remove the record of a job that is no longer run"};
-constexpr Option shown_zone_option{zone_option.name, zone_option.value_name,
-                                   "Show times in this zone (default: each job's own)"};
+constexpr Option shown_zone_option{.name = zone_option.name,
+                                   .value_name = zone_option.value_name,
+                                   .help = "Show times in this zone (default: each job's own)",
+                                   .kind = ValueKind::zone};
 constexpr std::size_t runs_in_overview = 5;
 
 /// How each state is shown, in the order of State.

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <cerrno>
 #include <csignal>
 #include <cstring>
 
@@ -49,21 +50,10 @@ void Output::flush() {
   pending_.clear();
 }
 
-std::string wrapped(std::string_view text, std::size_t indent) {
-  const std::size_t width = 80 - indent;
-  std::string result;
-  while (text.size() > width) {
-    const std::size_t space = text.rfind(' ', width);
-    if (space == std::string_view::npos) break;
-    result.append(text.substr(0, space)).append(1, '\n').append(indent, ' ');
-    text.remove_prefix(space + 1);
-  }
-  return result.append(text);
-}
-
 void print(std::string_view text) {
   if (write_all(STDOUT_FILENO, text)) return;
-  if (errno == EPIPE) _exit(128 + SIGPIPE);  // The signal was ignored by whoever started us.
+  // EPIPE is seen only if the parent process ignored SIGPIPE. The status is the same either way.
+  if (errno == EPIPE) _exit(128 + SIGPIPE);
   throw Failure{fmt::format("cannot write the output: {}", std::strerror(errno))};
 }
 

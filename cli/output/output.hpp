@@ -30,10 +30,6 @@ private:
   std::string pending_;
 };
 
-/// `text` broken at spaces to fit 80 columns. It begins at column `indent`, and so do its later
-/// lines.
-std::string wrapped(std::string_view text, std::size_t indent = 0);
-
 /// Writes to standard output at once, and fails as Output does.
 void print(std::string_view text);
 

@@ -24,11 +24,7 @@ constexpr std::string_view examples =
 
 JobOptions default_options(const Arguments& arguments, const Zone& zone, sys_seconds now) {
   JobOptions options{.lock = arguments.has(store_option)};
-  for (const Option& flag : job_flags()) {
-    if (!arguments.has(flag)) continue;
-    const auto value = flag.value_name.empty() ? std::nullopt : arguments.value(flag);
-    apply(options, {std::string{flag.name}, value}, zone, now);
-  }
+  for (const JobSetting& setting : job_settings(arguments)) apply(options, setting, zone, now);
   return options;
 }
 
@@ -99,13 +95,6 @@ std::vector<std::string> notes_on(const Crontab& crontab) {
 }
 
 }  // namespace
-
-std::vector<Option> job_flags() {
-  std::vector<Option> flags;
-  for (const JobOptionInfo& info : job_option_infos())
-    flags.push_back({info.name, info.value_name, info.help});
-  return flags;
-}
 
 JobSource::JobSource(const Arguments& arguments)
     : arguments_(arguments), path_(arguments.value(file_option)), started_(current_time()) {

@@ -10,9 +10,6 @@
 
 namespace cronx::cli {
 
-/// The flag of each per-job option.
-std::vector<Option> job_flags();
-
 struct LoadedJobs {
   std::vector<JobPointer> jobs;
   /// The zone of the log's own times.

@@ -42,13 +42,11 @@
 
 #include <cronx/schedule.hpp>
 
-#include "arguments.hpp"
+#include "options.hpp"
 
 namespace cronx::cli {
 
 inline constexpr const char* store_variable = "CRONX_STORE";
-inline constexpr Option store_option{
-    "store", "STORE", "A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)"};
 
 /// --store, else CRONX_STORE. Nothing means the default directory, for which a job's derived name
 /// must include the working directory.

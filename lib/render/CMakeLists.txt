@@ -6,6 +6,8 @@ cronx_sources(cronx_render
   findings.cpp
   human_time.cpp
   json.cpp
+  month_grid.cpp
   style.cpp
+  wrap.cpp
 )
 target_link_libraries(cronx_render PUBLIC cronx_internal PRIVATE nlohmann_json::nlohmann_json)

@@ -2,19 +2,25 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <utility>
+
 #include "core/text/text.hpp"
 
 namespace cronx {
 namespace {
 
 Tone tone_of(Severity severity) {
-  return severity == Severity::error     ? Tone::red
-         : severity == Severity::warning ? Tone::yellow
-                                         : Tone::cyan;
+  switch (severity) {
+    case Severity::error: return Tone::red;
+    case Severity::warning: return Tone::yellow;
+    case Severity::note: return Tone::cyan;
+  }
+  std::unreachable();
 }
 
 /// Further lines for a message: the text near `span`, carets, and the fix.
-std::string pointer(std::string_view text, Span span, std::string_view fix, Tone tone,
+std::string excerpt(std::string_view text, Span span, std::string_view fix, Tone tone,
                     const Style& style) {
   constexpr std::size_t context = 72;
   std::string lines;
@@ -48,11 +54,11 @@ std::string headline(const Finding& finding, std::string_view file, const Style&
 
 std::string in_full(const Finding& finding, std::string_view file, const Style& style) {
   return headline(finding, file, style) +
-         pointer(finding.text, finding.span, finding.fix, tone_of(finding.severity), style);
+         excerpt(finding.text, finding.span, finding.fix, tone_of(finding.severity), style);
 }
 
 std::string in_full(const ParseError& error, const Style& style) {
-  return error.what() + pointer(error.text(), error.span(), error.fix(), Tone::red, style);
+  return error.what() + excerpt(error.text(), error.span(), error.fix(), Tone::red, style);
 }
 
 std::string error_summary(std::span<const Finding> errors, std::string_view file) {
@@ -60,7 +66,7 @@ std::string error_summary(std::span<const Finding> errors, std::string_view file
   std::string text =
       fmt::format("{} has {}", printable(file), counted(std::ssize(errors), "error"));
   for (const Finding& error : errors.first(std::min(errors.size(), most)))
-    (text += '\n') += in_full(error, file, {});
+    text += '\n' + in_full(error, file, Style{});
   if (errors.size() > most) text += "\ncronx check lists them all";
   return text;
 }

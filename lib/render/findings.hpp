@@ -13,15 +13,17 @@
 namespace cronx {
 
 /// `file:line:column: severity: message [code]`. With an empty `file`, from the severity on.
-std::string headline(const Finding& finding, std::string_view file, const Style& style);
+[[nodiscard]] std::string headline(const Finding& finding, std::string_view file,
+                                   const Style& style);
 
 /// The headline, the line with a caret under the place, and the fix.
-std::string in_full(const Finding& finding, std::string_view file, const Style& style);
+[[nodiscard]] std::string in_full(const Finding& finding, std::string_view file,
+                                  const Style& style);
 
 /// The message, the text with a caret under the place, and the fix.
-std::string in_full(const ParseError& error, const Style& style);
+[[nodiscard]] std::string in_full(const ParseError& error, const Style& style);
 
 /// The first few errors of a file that cannot be used.
-std::string error_summary(std::span<const Finding> errors, std::string_view file);
+[[nodiscard]] std::string error_summary(std::span<const Finding> errors, std::string_view file);
 
 }  // namespace cronx

@@ -1,6 +1,7 @@
 #include "render/human_time.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <ctime>
@@ -31,21 +32,27 @@ std::tm broken_down(sys_seconds time, seconds offset) {
   return parts;
 }
 
+/// One plain character, or a whole conversion with its flags, such as `%-d`.
+std::string_view first_token(std::string_view pattern) {
+  if (!pattern.starts_with('%')) return pattern.substr(0, 1);
+  const std::size_t letter = pattern.find_first_not_of("_-0123456789^#EO", 1);
+  return letter == std::string_view::npos ? pattern : pattern.substr(0, letter + 1);
+}
+
 }  // namespace
 
 TimePattern::TimePattern(std::string_view pattern) : pieces_(1) {
-  for (std::size_t i = 0; i < pattern.size(); ++i) {
-    const std::size_t letter =
-        pattern[i] == '%' ? pattern.find_first_not_of("_-0123456789^#EO", i + 1) : i;
-    if (letter != i && letter != std::string_view::npos && pattern[letter] == 's') {
+  while (!pattern.empty()) {
+    const std::string_view token = first_token(pattern);
+    if (token.starts_with('%') && token.ends_with('s')) {
       pieces_.emplace_back();
     } else {
-      pieces_.back() +=
-          pattern.substr(i, letter == std::string_view::npos ? letter : letter - i + 1);
+      pieces_.back() += token;
     }
-    i = std::min(letter, pattern.size());
+    pattern.remove_prefix(token.size());
   }
-  // So that an empty result can be told from one that did not fit.
+  // strftime returns 0 both for an empty result and for one that did not fit. With a space added,
+  // no result is empty.
   for (std::string& piece : pieces_) piece += ' ';
 }
 
@@ -77,16 +84,17 @@ std::string relative_time(sys_seconds time, sys_seconds now) {
                                                             {"second", seconds{1}}};
   if (time == now) return "now";
   seconds rest = std::chrono::abs(time - now);
-  std::string text = time > now ? "in " : "";
-  int places = 0;
+  std::vector<std::string> parts;
   for (const auto& [name, length] : units) {
     const auto count = rest / length;
     rest %= length;
-    if (count > 0) text.append(places > 0 ? " " : "").append(counted(count, name));
+    const bool is_second_unit = !parts.empty();
+    if (count > 0) parts.push_back(counted(count, name));
     // A second unit would only be noise after ten of the first.
-    if ((count > 0 || places > 0) && (++places == 2 || count >= 10)) break;
+    if (is_second_unit || count >= 10) break;
   }
-  return time > now ? text : text + " ago";
+  if (time > now) return fmt::format("in {}", fmt::join(parts, " "));
+  return fmt::format("{} ago", fmt::join(parts, " "));
 }
 
 }  // namespace cronx

@@ -16,14 +16,15 @@ public:
   void append(std::string& out, std::chrono::sys_seconds time, const Zone& zone) const;
 
 private:
-  std::vector<std::string>
-      pieces_;  // Split at each %s, which strftime would work out in the system's zone.
+  /// The pattern, split at each %s, which strftime would work out in the system's zone.
+  std::vector<std::string> pieces_;
 };
 
 /// Such as `Sun 2027-01-03 06:00:00 IST`.
-std::string human_time(std::chrono::sys_seconds time, const Zone& zone);
+[[nodiscard]] std::string human_time(std::chrono::sys_seconds time, const Zone& zone);
 
 /// Such as `in 3 hours 5 minutes` or `2 days ago`.
-std::string relative_time(std::chrono::sys_seconds time, std::chrono::sys_seconds now);
+[[nodiscard]] std::string relative_time(std::chrono::sys_seconds time,
+                                        std::chrono::sys_seconds now);
 
 }  // namespace cronx

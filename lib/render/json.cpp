@@ -1,16 +1,72 @@
 #include "render/json.hpp"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 namespace cronx {
+namespace {
+
+std::string dumped(const nlohmann::ordered_json& value) {
+  constexpr int one_line = -1;
+  return value.dump(one_line, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+}
+
+nlohmann::ordered_json to_document(const JsonValue& value) {
+  return std::visit([](const auto& held) { return nlohmann::ordered_json(held); }, value);
+}
+
+void append_json_string(std::string& out, std::string_view text) {
+  const auto stands_for_itself = [](char c) {
+    return c >= ' ' && c <= '~' && c != '"' && c != '\\';
+  };
+  if (std::ranges::all_of(text, stands_for_itself)) {
+    out += '"';
+    out += text;
+    out += '"';
+  } else {
+    out += dumped(text);
+  }
+}
+
+}  // namespace
 
 std::string json_object(const std::vector<JsonMember>& members) {
   auto object = nlohmann::ordered_json::object();
   object.get_ref<nlohmann::ordered_json::object_t&>().reserve(members.size());
-  for (const JsonMember& member : members) {
-    std::visit([&](const auto& value) { object[std::string{member.key}] = value; }, member.value);
-  }
-  return object.dump(-1, ' ', false, nlohmann::ordered_json::error_handler_t::replace);
+  for (const JsonMember& member : members)
+    object[std::string{member.key}] = to_document(member.value);
+  return dumped(object);
+}
+
+EncodedJson::EncodedJson(const JsonValue& value) : text_(dumped(to_document(value))) {}
+
+JsonObjectWriter::JsonObjectWriter(std::string& out) : out_(out) { out_ += '{'; }
+
+void JsonObjectWriter::add(std::string_view key, std::string_view value) {
+  begin_member(key);
+  append_json_string(out_, value);
+}
+
+void JsonObjectWriter::add(std::string_view key, std::int64_t value) {
+  begin_member(key);
+  const fmt::format_int digits{value};
+  out_.append(digits.data(), digits.size());
+}
+
+void JsonObjectWriter::add(std::string_view key, const EncodedJson& value) {
+  begin_member(key);
+  out_ += value.text();
+}
+
+void JsonObjectWriter::close() { out_ += '}'; }
+
+void JsonObjectWriter::begin_member(std::string_view key) {
+  if (has_members_) out_ += ',';
+  has_members_ = true;
+  append_json_string(out_, key);
+  out_ += ':';
 }
 
 }  // namespace cronx

@@ -1,5 +1,7 @@
 #pragma once
 
+// JSON objects on one line, with their members in order. Bytes that are not UTF-8 become U+FFFD.
+
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -15,7 +17,38 @@ struct JsonMember {
   JsonValue value;
 };
 
-/// One object on one line, with its members in order. Bytes that are not UTF-8 become U+FFFD.
-std::string json_object(const std::vector<JsonMember>& members);
+[[nodiscard]] std::string json_object(const std::vector<JsonMember>& members);
+
+/// A value that is encoded once, so that it can be written many times.
+class EncodedJson {
+public:
+  explicit EncodedJson(const JsonValue& value);
+  [[nodiscard]] const std::string& text() const { return text_; }
+
+private:
+  std::string text_;
+};
+
+/// Appends one object to a string, for output of millions of lines, where building each as a
+/// document would take most of the time.
+///
+///     JsonObjectWriter object{out};
+///     object.add("unix", 1798768800);
+///     object.close();
+class JsonObjectWriter {
+public:
+  explicit JsonObjectWriter(std::string& out);
+
+  void add(std::string_view key, std::string_view value);
+  void add(std::string_view key, std::int64_t value);
+  void add(std::string_view key, const EncodedJson& value);
+  void close();
+
+private:
+  void begin_member(std::string_view key);
+
+  std::string& out_;
+  bool has_members_ = false;
+};
 
 }  // namespace cronx

@@ -76,4 +76,24 @@ Zone Input::shown_zone() const {
   return shared ? first : Zone::local();
 }
 
+Agenda Input::agenda(std::chrono::sys_seconds from, Agenda::Order order) const {
+  Agenda merged{from, order};
+  for (const Job& job : jobs()) merged.add(job.schedule, zone_of(job));
+  return merged;
+}
+
+MonthLoad Input::load_in(std::chrono::year_month month) const {
+  std::vector<Schedule> schedules;
+  schedules.reserve(jobs().size());
+  for (const Job& job : jobs()) schedules.push_back(job.schedule.in_zone(zone_of(job)));
+  return month_load(schedules, month, shown_zone());
+}
+
+std::optional<std::chrono::sys_seconds> Input::first_run_from(std::chrono::year_month month) const {
+  const auto start = shown_zone().to_instant(std::chrono::local_days{month / 1});
+  const auto first = agenda(start - std::chrono::seconds{1}, Agenda::Order::next).take();
+  if (!first) return std::nullopt;
+  return first->time;
+}
+
 }  // namespace cronx

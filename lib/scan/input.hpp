@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include <cronx/agenda.hpp>
+#include <cronx/calendar.hpp>
 #include <cronx/crontab.hpp>
 
 #include "scan/source.hpp"
@@ -53,6 +55,14 @@ public:
   /// The one zone for what concerns all jobs: that of the settings, else the one that they share,
   /// else the system's.
   [[nodiscard]] Zone shown_zone() const;
+
+  /// The times of all the jobs, each in its own zone. The result refers to this object's jobs.
+  [[nodiscard]] Agenda agenda(std::chrono::sys_seconds from, Agenda::Order order) const;
+  /// The runs of all the jobs, counted by the days and hours of shown_zone().
+  [[nodiscard]] MonthLoad load_in(std::chrono::year_month month) const;
+  /// The first run in that month or any later one.
+  [[nodiscard]] std::optional<std::chrono::sys_seconds> first_run_from(
+      std::chrono::year_month month) const;
 
 private:
   std::string name_;

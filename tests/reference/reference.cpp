@@ -17,7 +17,7 @@
 
 #include "commands/commands.hpp"
 #include "core/syntax/expression_reader.hpp"
-#include "runner/job_source.hpp"
+#include "options.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -59,7 +59,7 @@ std::string manual_entry(const Option& option) {
   std::string text = ".TP\n";
   if (option.letter != '\0') text += fmt::format(R"(\fB\-{}\fR, )", option.letter);
   text += fmt::format(R"(\fB\-\-{}\fR)", roff(option.name));
-  if (!option.value_name.empty()) text += fmt::format(R"( \fI{}\fR)", roff(option.value_name));
+  if (!option.is_switch()) text += fmt::format(R"( \fI{}\fR)", roff(option.value_name));
   return fmt::format("{}\n{}.\n", text, folded(roff(option.full_help())));
 }
 
@@ -113,34 +113,53 @@ Parts syntax_manual(const Commands& /*commands*/) {
 
 // The completions.
 
-/// What a shell offers as an option's value.
-enum class Offer { nothing, words, files, folders, commands, zones };
+/// How one shell is told to complete each kind of value.
+struct Completers {
+  std::string_view nothing;
+  /// `{}` stands for the option's words.
+  std::string_view words;
+  std::string_view files;
+  std::string_view folders;
+  std::string_view commands;
+  std::string_view zones;
 
-std::vector<std::string_view> words_for(const Option& option) {
-  if (option.value_name == "FORMAT") return {"iso", "unix", "human"};
-  return option.choices();
-}
+  [[nodiscard]] std::string for_value_of(const Option& option) const {
+    switch (option.kind) {
+      case ValueKind::file: return std::string{files};
+      case ValueKind::folder: return std::string{folders};
+      case ValueKind::command: return std::string{commands};
+      case ValueKind::zone: return std::string{zones};
+      case ValueKind::text:
+      case ValueKind::choice:
+      case ValueKind::count: break;
+    }
+    if (option.words.empty()) return std::string{nothing};
+    return fmt::format(fmt::runtime(words), fmt::join(option.words, " "));
+  }
+};
 
-Offer offer_for(const Option& option) {
-  static const std::map<std::string_view, Offer> by_name{{"FILE", Offer::files},
-                                                         {"STORE", Offer::folders},
-                                                         {"CMD", Offer::commands},
-                                                         {"ZONE", Offer::zones}};
-  if (by_name.contains(option.value_name)) return by_name.at(option.value_name);
-  return words_for(option).empty() ? Offer::nothing : Offer::words;
-}
-
-/// The entry of `spellings`, which is in the order of Offer, with the option's words in place of
-/// `{}`.
-std::string spelled_offer(const Option& option, const std::array<std::string_view, 6>& spellings) {
-  return fmt::format(fmt::runtime(spellings.at(static_cast<std::size_t>(offer_for(option)))),
-                     fmt::join(words_for(option), " "));
-}
+constexpr Completers bash_completers{.nothing = ":",
+                                     .words = "_cronx_offer -W '{}'",
+                                     .files = "_filedir",
+                                     .folders = "_filedir -d",
+                                     .commands = "_cronx_offer -c",
+                                     .zones = "_cronx_zones"};
+constexpr Completers zsh_completers{.nothing = " ",
+                                    .words = "({})",
+                                    .files = "_files",
+                                    .folders = "_files -/",
+                                    .commands = "_cmdstring",
+                                    .zones = "_cronx_zones"};
+constexpr Completers fish_completers{.nothing = " -x",
+                                     .words = " -xa '{}'",
+                                     .files = " -rF",
+                                     .folders = " -xa '(__fish_complete_directories)'",
+                                     .commands = " -xa '(__fish_complete_command)'",
+                                     .zones = " -xa '(__cronx_zones)'"};
 
 bool usage_has(const Command& command, std::string_view text) {
-  return std::any_of(command.usages.begin(), command.usages.end(), [&](std::string_view usage) {
-    return usage.find(text) != std::string_view::npos;
-  });
+  return std::ranges::any_of(command.usages,
+                             [&](std::string_view usage) { return usage.contains(text); });
 }
 
 bool takes_expression(const Command& command) { return usage_has(command, "EXPR"); }
@@ -161,12 +180,10 @@ Parts bash(const Commands& commands) {
     std::vector<std::string> flags;
     for (const Option& option : command.options()) {
       flags.push_back(fmt::format("--{}", option.name));
-      if (option.value_name.empty()) continue;
-      values.insert(
-          fmt::format("    {}{}) {} ;;\n", flags.back(),
-                      option.letter == '\0' ? "" : fmt::format(" | -{}", option.letter),
-                      spelled_offer(option, {":", "_cronx_offer -W '{}'", "_filedir", "_filedir -d",
-                                             "_cronx_offer -c", "_cronx_zones"})));
+      if (option.is_switch()) continue;
+      values.insert(fmt::format("    {}{}) {} ;;\n", flags.back(),
+                                option.letter == '\0' ? "" : fmt::format(" | -{}", option.letter),
+                                bash_completers.for_value_of(option)));
     }
     cases += fmt::format("    {}) takes='{}{}{}' flags='{}' ;;\n", command.name,
                          takes_expression(command) ? "expression" : "",
@@ -184,17 +201,18 @@ std::string zsh_quoted(std::string_view text) {
 }
 
 std::string zsh_specification(const Option& option) {
-  const bool has_value = !option.value_name.empty();
+  const bool has_value = !option.is_switch();
   std::string names = fmt::format("--{}{}", option.name, has_value ? "=" : "");
   if (option.letter != '\0')
     names = fmt::format("{{-{}{},{}}}", option.letter, has_value ? "+" : "", names);
-  const std::string repetition = option.repeatable ? "'*'"
-                                 : option.letter != '\0'
-                                     ? fmt::format("'(-{} --{})'", option.letter, option.name)
-                                     : "";
-  const std::string value = fmt::format(
-      ":{}:{}", option.value_name,
-      spelled_offer(option, {" ", "({})", "_files", "_files -/", "_cmdstring", "_cronx_zones"}));
+  std::string repetition;
+  if (option.repeatable) {
+    repetition = "'*'";
+  } else if (option.letter != '\0') {
+    repetition = fmt::format("'(-{} --{})'", option.letter, option.name);
+  }
+  const std::string value =
+      fmt::format(":{}:{}", option.value_name, zsh_completers.for_value_of(option));
   return fmt::format("{}{}'[{}]{}'", repetition, names, zsh_quoted(option.help),
                      has_value ? value : "");
 }
@@ -222,12 +240,10 @@ std::string fish_quoted(std::string_view text) {
 }
 
 std::string fish_specification(const Option& option) {
-  const std::string value =
-      spelled_offer(option, {" -x", " -xa '{}'", " -rF", " -xa '(__fish_complete_directories)'",
-                             " -xa '(__fish_complete_command)'", " -xa '(__cronx_zones)'"});
+  const std::string value = fish_completers.for_value_of(option);
   return fmt::format("{}-l {}{} -d {}",
                      option.letter == '\0' ? "" : fmt::format("-s {} ", option.letter), option.name,
-                     option.value_name.empty() ? "" : value, fish_quoted(option.help));
+                     option.is_switch() ? "" : value, fish_quoted(option.help));
 }
 
 Parts fish(const Commands& commands) {

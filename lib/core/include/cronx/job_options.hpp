@@ -1,5 +1,13 @@
 #pragma once
 
+// How a job is run, and the words that say so on a command line or in a `# cronx:` comment.
+//
+//     cronx::JobOptions options;
+//     cronx::apply(options, {"timeout", "10m"}, zone, now);
+//     cronx::apply(options, {"catch-up"}, zone, now);
+//     options.timeout;  // 10 minutes
+//     options.lock;     // true, because catching up needs a store
+
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -47,12 +55,17 @@ struct JobSetting {
 /// Describes one option, for help, manuals and completions.
 struct JobOptionInfo {
   std::string_view name;
-  /// Such as `DURATION`, or `skip|queue` for a choice. Empty for a switch.
+  /// What help shows for the value, such as `DURATION` or `once|skip`. Empty for a switch.
   std::string_view value_name;
   std::string_view help;
+  /// The only values that it takes. Empty if it is not a choice.
+  std::span<const std::string_view> choices{};
+  /// Whether the value is a shell command.
+  bool takes_command = false;
 };
 
-std::span<const JobOptionInfo> job_option_infos();
+/// Every option, in the order of the help.
+[[nodiscard]] std::span<const JobOptionInfo> job_option_infos();
 
 /// Sets one option. A time is read in `zone`, and a switch also takes `true` or `false`. Throws
 /// ParseError, whose text() is the name or the value that is at fault.

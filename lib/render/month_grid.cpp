@@ -1,18 +1,21 @@
-#include "output/month_grid.hpp"
+#include "render/month_grid.hpp"
 
 #include <algorithm>
 #include <array>
+#include <span>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include <cronx/english.hpp>
 #include <cronx/time.hpp>
 
 #include "core/text/text.hpp"
+#include "core/time/names.hpp"
 
-namespace cronx::cli {
+namespace cronx {
 namespace {
+
+using Lines = std::vector<std::string>;
 
 constexpr std::size_t cell_width = 11;
 constexpr std::size_t shade_width = 6;
@@ -48,9 +51,9 @@ std::string cell_count(std::int64_t runs) {
                      billions ? 'G' : 'M');
 }
 
-void trimmed_line(Output& output, std::string text) {
-  text.erase(text.find_last_not_of(' ') + 1);
-  output.line(text);
+std::string without_padding(std::string row) {
+  row.erase(row.find_last_not_of(' ') + 1);
+  return row;
 }
 
 std::int64_t busiest_day(const MonthLoad& load) {
@@ -59,10 +62,10 @@ std::int64_t busiest_day(const MonthLoad& load) {
   return most;
 }
 
-void draw_days(Output& output, std::chrono::year_month month, const MonthLoad& load) {
-  const Style& style = output.style();
-  output.line(style.paint(Tone::dim,
-                          "Mon        Tue        Wed        Thu        Fri        Sat        Sun"));
+void draw_days(Lines& lines, std::chrono::year_month month, const MonthLoad& load,
+               const Style& style) {
+  lines.push_back(style.paint(
+      Tone::dim, "Mon        Tue        Wed        Thu        Fri        Sat        Sun"));
   const std::int64_t most = busiest_day(load);
   std::size_t column = std::chrono::weekday{std::chrono::sys_days{month / 1}}.iso_encoding() - 1;
   std::string dates(column * cell_width, ' ');
@@ -77,60 +80,61 @@ void draw_days(Output& output, std::chrono::year_month month, const MonthLoad& l
     dates += "  ";
     counts += fmt::format("   {:8}", day.runs == 0 ? "" : cell_count(day.runs));
     if (++column % 7 != 0 && index + 1 < load.days.size()) continue;
-    trimmed_line(output, std::exchange(dates, {}));
-    trimmed_line(output, std::exchange(counts, {}));
+    lines.push_back(without_padding(std::exchange(dates, {})));
+    lines.push_back(without_padding(std::exchange(counts, {})));
   }
 }
 
-void draw_hours(Output& output, const MonthLoad& load) {
-  const std::int64_t most = *std::max_element(load.hours.begin(), load.hours.end());
+void draw_hours(Lines& lines, const MonthLoad& load, const Style& style) {
+  const std::int64_t most = std::ranges::max(load.hours);
   std::string strip = "Runs ";
   std::string labels = "Hour ";
   for (std::size_t hour = 0; hour < load.hours.size(); ++hour) {
     const std::int64_t runs = load.hours[hour];
-    strip += runs == 0
-                 ? "   "
-                 : ' ' + output.style().paint(Tone::green, repeated(glyph(bars, runs, most), 2));
+    strip +=
+        runs == 0 ? "   " : ' ' + style.paint(Tone::green, repeated(glyph(bars, runs, most), 2));
     labels += fmt::format(" {:02}", hour);
   }
-  trimmed_line(output, strip);
-  output.line(output.style().paint(Tone::dim, labels));
+  lines.push_back(without_padding(strip));
+  lines.push_back(style.paint(Tone::dim, labels));
 }
 
-void draw_key(Output& output, const MonthLoad& load) {
-  const auto active = std::count_if(load.days.begin(), load.days.end(),
-                                    [](const DayLoad& day) { return day.runs > 0; });
+void draw_key(Lines& lines, const MonthLoad& load, const Style& style) {
+  const auto active =
+      std::ranges::count_if(load.days, [](const DayLoad& day) { return day.runs > 0; });
   if (active == 0) {
-    output.line("No runs in this month");
+    lines.emplace_back("No runs in this month");
   } else {
-    output.line(fmt::format("{} on {}, at most {} a day", runs_text(load.total()),
-                            counted(active, "day"), grouped(busiest_day(load))));
+    lines.push_back(fmt::format("{} on {}, at most {} a day", runs_text(load.total()),
+                                counted(active, "day"), grouped(busiest_day(load))));
   }
   for (std::size_t index = 0; index < load.days.size(); ++index) {
     const std::chrono::seconds change = load.days[index].clock_change;
     if (change.count() == 0) continue;
-    output.line(fmt::format("{} The clock goes {} {} on day {}",
-                            output.style().paint(Tone::yellow, "*"),
-                            change.count() > 0 ? "forward" : "back",
-                            format_duration(std::chrono::abs(change)), index + 1));
+    lines.push_back(fmt::format("{} The clock goes {} {} on day {}", style.paint(Tone::yellow, "*"),
+                                change.count() > 0 ? "forward" : "back",
+                                format_duration(std::chrono::abs(change)), index + 1));
   }
 }
 
 }  // namespace
 
 std::string month_title(std::chrono::year_month month) {
-  const Fields fields{.months = {static_cast<int>(static_cast<unsigned>(month.month()))}};
-  return fmt::format("{} {}", explain_field(fields, Field::month), static_cast<int>(month.year()));
+  const auto months_after_january = (month.month() - std::chrono::January).count();
+  return fmt::format("{} {}", month_names.at(months_after_january), static_cast<int>(month.year()));
 }
 
-void draw_month(Output& output, std::chrono::year_month month, const MonthLoad& load) {
-  draw_days(output, month, load);
-  output.line();
+std::vector<std::string> month_grid(std::chrono::year_month month, const MonthLoad& load,
+                                    const Style& style) {
+  Lines lines;
+  draw_days(lines, month, load, style);
+  lines.emplace_back();
   if (load.total() > 0) {
-    draw_hours(output, load);
-    output.line();
+    draw_hours(lines, load, style);
+    lines.emplace_back();
   }
-  draw_key(output, load);
+  draw_key(lines, load, style);
+  return lines;
 }
 
-}  // namespace cronx::cli
+}  // namespace cronx

@@ -7,7 +7,9 @@
 
 namespace cronx::cli {
 
+/// The text of `cronx --help`.
 std::string overview(std::span<const Command> commands);
+/// The text of `cronx COMMAND --help`.
 std::string help_for(const Command& command);
 
 }  // namespace cronx::cli

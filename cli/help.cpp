@@ -1,8 +1,10 @@
-#include "output/help.hpp"
+#include "help.hpp"
 
 #include <fmt/format.h>
 
-#include "output/output.hpp"
+#include <utility>
+
+#include "render/wrap.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -19,8 +21,8 @@ std::string entry(std::string_view label, std::string_view help) {
 
 std::string entry(const Option& option) {
   const std::string letter = option.letter == '\0' ? "   " : fmt::format("-{},", option.letter);
-  return entry(fmt::format("  {} --{}{}{}", letter, option.name,
-                           option.value_name.empty() ? "" : " ", option.value_name),
+  return entry(fmt::format("  {} --{}{}{}", letter, option.name, option.is_switch() ? "" : " ",
+                           option.value_name),
                option.full_help());
 }
 
@@ -45,10 +47,9 @@ Examples:
 
 std::string help_for(const Command& command) {
   std::string text = fmt::format("{}.\n\n", command.summary);
-  for (const std::string_view& usage : command.usages) {
-    text += fmt::format("{} cronx {} {}\n", &usage == command.usages.data() ? "Usage:" : "      ",
-                        command.name, usage);
-  }
+  std::string_view label = "Usage:";
+  for (const std::string_view usage : command.usages)
+    text += fmt::format("{:6} cronx {} {}\n", std::exchange(label, ""), command.name, usage);
   for (const OptionGroup& group : command.groups) {
     text += fmt::format("\n{}:\n", group.title);
     for (const Option& option : group.options) text += entry(option);

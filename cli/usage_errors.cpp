@@ -1,0 +1,88 @@
+#include "usage_errors.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <string>
+#include <vector>
+
+#include <cronx/schedule.hpp>
+
+#include "core/text/text.hpp"
+#include "help.hpp"
+#include "options.hpp"
+
+namespace cronx::cli {
+namespace {
+
+std::string_view without_value(std::string_view word) {
+  return word.starts_with('-') ? word.substr(0, word.find('=')) : word;
+}
+
+std::string advice_on_command(std::string_view word, std::span<const Command> commands) {
+  std::vector<std::string_view> names{"--help", "--version"};
+  for (const Command& command : commands) names.push_back(command.name);
+  if (const auto meant = closest(word, names)) return fmt::format("did you mean {}?", *meant);
+  if (Schedule::try_parse(word)) return fmt::format("try: cronx explain \"{}\"", printable(word));
+  if (word.starts_with('-')) return "options go after the command";
+  return "see cronx --help";
+}
+
+std::string advice_on_option(std::string_view flag, const Command& command) {
+  const std::string_view name = flag.substr(std::min(flag.find_first_not_of('-'), flag.size()));
+  std::vector<std::string_view> names;
+  for (const Option& option : command.options()) names.push_back(option.name);
+  const auto meant = name == "timezone" || name == "zone" ? zone_option.name : closest(name, names);
+  if (meant) return fmt::format("did you mean --{}?", *meant);
+  if (command.takes_program) return "the command to run and its arguments go after --";
+  return fmt::format("see cronx {} --help", command.name);
+}
+
+}  // namespace
+
+Failure no_command(std::span<const Command> commands) {
+  return Failure{"no command was given\n\n" + overview(commands)};
+}
+
+Failure unknown_command(std::string_view word, std::span<const Command> commands) {
+  const std::string_view shown = without_value(word);
+  return Failure{fmt::format("unknown command \"{}\"; {}", printable(shown),
+                             advice_on_command(shown, commands))};
+}
+
+Failure unknown_option(std::string_view word, const Command& command) {
+  const std::string_view flag = without_value(word);
+  return Failure{fmt::format("{} has no option {}; {}", command.name, printable(flag),
+                             advice_on_option(flag, command))};
+}
+
+Failure missing_option(const Option& option, const Command& command) {
+  return Failure{fmt::format("{} needs --{}. {}", command.name, option.name, option.full_help())};
+}
+
+Failure repeated_option(const Option& option) {
+  return Failure{fmt::format("--{} is given more than once", option.name)};
+}
+
+Failure conflicting_options(const Option& first, const Option& second) {
+  return Failure{fmt::format("give --{} or --{}, not both", first.name, second.name)};
+}
+
+Failure not_a_choice(std::string_view value, const Option& option) {
+  const auto meant = closest(value, option.words);
+  return Failure{fmt::format("--{} takes one of {}, not \"{}\"{}", option.name,
+                             fmt::join(option.words, ", "), printable(value),
+                             meant ? fmt::format("; did you mean {}?", *meant) : "")};
+}
+
+Failure not_a_count(std::string_view value, const Option& option) {
+  return Failure{fmt::format("--{} takes a whole number from 0 to 2^63-1, not \"{}\"", option.name,
+                             printable(value))};
+}
+
+Failure bad_usage(std::string_view problem, const Command& command) {
+  return Failure{fmt::format("{}; see cronx {} --help", printable(problem), command.name)};
+}
+
+}  // namespace cronx::cli
