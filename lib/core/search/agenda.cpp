@@ -40,10 +40,11 @@ std::optional<Agenda::Entry> Agenda::take() {
 /// Adds to the heap the time of member `index` that follows `time`, if there is one.
 void Agenda::push_following(std::size_t index, sys_seconds time) {
   const auto& [schedule, zone] = members_[index];
-  const auto following =
-      order_ == Order::next ? schedule->next(time, zone) : schedule->prev(time, zone);
-  if (!following) return;
-  heap_.emplace_back(*following, index);
+  // A search never returns its starting time, so that can stand for "none".
+  const sys_seconds following = order_ == Order::next ? schedule->next(time, zone).value_or(time)
+                                                      : schedule->prev(time, zone).value_or(time);
+  if (following == time) return;
+  heap_.emplace_back(following, index);
   if (heap_.size() > 1) std::push_heap(heap_.begin(), heap_.end(), TakenLater{order_});
 }
 

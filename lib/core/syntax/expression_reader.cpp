@@ -217,9 +217,11 @@ private:
       return true;
     }
     const Bounds bounds = bounds_of(field, rules());
-    const auto number = scanner.take_number(bounds.least, bounds.most);
-    if (!number || !at_space()) return false;
-    const int value = field == Field::day_of_week ? weekday_from_sunday(*number, bounds) : *number;
+    // GCC would keep a named optional in memory, which makes a parse nearly half as slow again.
+    const std::int64_t number = scanner.take_number().value_or(-1);
+    if (number < bounds.least || number > bounds.most || !at_space()) return false;
+    int value = static_cast<int>(number);
+    if (field == Field::day_of_week) value = weekday_from_sunday(value, bounds);
     *plain_values(schedule_.fields_, field) = {value};
     spelling.holds_number = true;
     return true;

@@ -230,21 +230,22 @@ private:
   bool read_step(int& step) {
     if (!scanner_.take('/')) return true;
     const std::size_t begin = position();
-    const auto number = scanner_.take_number();
-    if (!number) return fail_to_field_end(Fault::Kind::bad_step, begin);
-    if (*number == 0) return fail(Fault::Kind::bad_step, since(begin));
-    step = static_cast<int>(std::min(*number, longest_step));
+    if (!is_digit(scanner_.peek())) return fail_to_field_end(Fault::Kind::bad_step, begin);
+    const std::int64_t number = scanner_.take_number().value_or(0);
+    if (number == 0) return fail(Fault::Kind::bad_step, since(begin));
+    step = static_cast<int>(std::min(number, longest_step));
     return step <= bounds_.star_last || require(Feature::large_step, begin);
   }
 
   bool read_value(int& value) {
     const std::size_t begin = position();
-    if (const auto number = scanner_.take_number()) {
-      if (*number < bounds_.least || *number > bounds_.most) {
+    if (is_digit(scanner_.peek())) {
+      const std::int64_t number = scanner_.take_number().value_or(0);
+      if (number < bounds_.least || number > bounds_.most) {
         return fail(Fault::Kind::out_of_range, since(begin));
       }
       spelling_.holds_number = true;
-      value = static_cast<int>(*number);
+      value = static_cast<int>(number);
       if (value == 7 && weekdays_are(WeekdayNumbers::seven_is_zero)) value = 0;
       return true;
     }
