@@ -5,7 +5,3 @@ target_link_libraries(cronx_bench PRIVATE cronx::cronx Threads::Threads)
 
 add_executable(empty_program peers/empty_program.cpp)
 target_link_libraries(empty_program PRIVATE CLI11::CLI11)
-
-add_executable(empty_program_with_zone peers/empty_program.cpp)
-target_compile_definitions(empty_program_with_zone PRIVATE WITH_ZONE)
-target_link_libraries(empty_program_with_zone PRIVATE CLI11::CLI11 date::date-tz)

@@ -115,7 +115,8 @@ class Bench:
             race(f"`next -n 1000000 --tz`, `{expression}`", {"cronx": ours, "robfig/cron": robfig}, self.rounds)
         race("`next --tz`", {
             "cronx": process(self.cronx, "next", "0 6 * * *", "--tz", NEW_YORK),
-            "empty program with the database": process(self.build / "tests/bench/empty_program_with_zone"),
+            "cronx, with the name in lower case": process(self.cronx, "next", "0 6 * * *", "--tz", NEW_YORK.lower()),
+            "empty program": process(self.build / "tests/bench/empty_program"),
             "systemd-analyze": process("systemd-analyze", "calendar", "--iterations=5", f"06:00 {NEW_YORK}")}, self.rounds * SHORT_TURNS)
         race("`explain`", {"cronx": process(self.cronx, "explain", "*/10 * * * *"),
                            "empty program": process(self.build / "tests/bench/empty_program")}, self.rounds * SHORT_TURNS)

@@ -1,6 +1,9 @@
 // The program on machines whose zone files are unlike this one's, made with a private mount.
 
 #include <doctest/doctest.h>
+#include <sys/inotify.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "support/process.hpp"
 
@@ -33,6 +36,53 @@ TEST_CASE("a slim file's rule begins at its last transition, even one that chang
   CHECK(cronx_with_zones(zones, {"next", "0 0 15 1,7 *", "--from", "2028-01-01", "-n", "4",
                                  "--format", "%Y-%m %Z", "--tz", "Test/Pause"})
             .out == "2028-01 EDT\n2028-07 EDT\n2029-01 EST\n2029-07 EDT\n");
+}
+
+/// Notices whether any process opens a folder, as it must to list it.
+class FolderWatch {
+public:
+  explicit FolderWatch(const std::string& path) : descriptor_(inotify_init1(IN_CLOEXEC)) {
+    REQUIRE(inotify_add_watch(descriptor_, path.c_str(), IN_OPEN) >= 0);
+  }
+  FolderWatch(const FolderWatch&) = delete;
+  FolderWatch& operator=(const FolderWatch&) = delete;
+  ~FolderWatch() { close(descriptor_); }
+
+  bool was_opened() const {
+    int pending_bytes = 0;
+    REQUIRE(ioctl(descriptor_, FIONREAD, &pending_bytes) == 0);
+    return pending_bytes > 0;
+  }
+
+private:
+  int descriptor_;
+};
+
+TEST_CASE("the database is listed only for a name that is not spelled exactly" *
+          doctest::skip(mounts_are_refused)) {
+  const TempDir source;
+  const TempDir zones;
+  const std::string rules = source.write("rules", "Z Test/East 3 - EAT\nZ Other/West -3 - WST\n");
+  REQUIRE(Process{{"/usr/sbin/zic", "-d", zones.path(), rules}}.wait().status == 0);
+  const auto first = [&](const std::string& zone) {
+    return cronx_with_zones(zones,
+                            {"next", "@daily", "--from", "2027-01-01", "-n", "1", "--tz", zone});
+  };
+
+  const FolderWatch unrelated{zones / "Other"};
+  CHECK(first("Test/East").out == "2027-01-02T00:00:00+03:00\n");
+  CHECK_FALSE(unrelated.was_opened());
+  CHECK(first("test/east").out == "2027-01-02T00:00:00+03:00\n");
+  CHECK(unrelated.was_opened());
+}
+
+TEST_CASE("a damaged zone file is an error that names the zone" *
+          doctest::skip(mounts_are_refused)) {
+  const TempDir zones;
+  zones.write("Damaged", "TZif2 and no more");
+  const Result result = cronx_with_zones(zones, {"next", "@daily", "--tz", "Damaged"});
+  CHECK(result.status == 2);
+  CHECK(contains(result.err, "cannot read the zone file of Damaged"));
 }
 
 TEST_CASE("with no zone files, UTC and offsets work and a name says what is missing" *

@@ -140,12 +140,21 @@ TEST_CASE("conversions") {
             "original fires at the jump"});
 }
 
+TEST_CASE("each dialect has a name that reads back") {
+  CHECK(dialect_names == std::array<std::string_view, 9>{"cron", "vixie", "node-cron", "kubernetes",
+                                                         "github", "spring", "quartz", "aws",
+                                                         "supercronic"});
+  for (const Dialect dialect : all_dialects) CHECK(dialect_named(name_of(dialect)) == dialect);
+  CHECK(dialect_named("Node-Cron") == Dialect::node_cron);
+  CHECK_FALSE(dialect_named("node_cron"));
+}
+
 TEST_CASE("a conversion that succeeds has the same times in UTC") {
   Dice dice{3};
   int converted = 0;
   for (int round = 0; round < 1200; ++round) {
     const std::string expression = random_expression(dice);
-    const auto target = static_cast<Dialect>(dice.between(0, dialect_names.size() - 1));
+    const auto target = dice.pick(all_dialects);
     const Schedule schedule = Schedule::parse(expression);
     const Conversion conversion = convert(schedule, target);
     INFO(expression, " to ", name_of(target).data(), ": ", joined(conversion));

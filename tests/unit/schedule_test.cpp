@@ -1,12 +1,19 @@
 #include <doctest/doctest.h>
 
 #include <cronx/cronx.hpp>
+#include <cronx/fmt.hpp>
+#include <format>
+#include <limits>
 #include <ranges>
+#include <set>
+#include <unordered_set>
 
 #include "support/schedules.hpp"
 
 namespace cronx::test {
 namespace {
+
+using namespace std::chrono_literals;
 
 std::string canonical(std::string_view expression, const ParseOptions& options = {}) {
   return to_expression(Schedule::parse(expression, options));
@@ -144,16 +151,135 @@ TEST_CASE("the ends of time") {
         "9999-12-31T00:00:00+09:00");
 }
 
+TEST_CASE("a search from within a second is strictly after or strictly before") {
+  const Schedule schedule = Schedule::parse("* * * * * *");
+  const auto midnight = instant("2027-01-01");
+  for (const std::chrono::nanoseconds part : {1ns, 500'000'000ns, 999'999'999ns}) {
+    CHECK(schedule.next(midnight + part, {}) == midnight + 1s);
+    CHECK(schedule.prev(midnight + part, {}) == midnight);
+    CHECK(*schedule.upcoming(midnight + part, {}).begin() == midnight + 1s);
+  }
+  CHECK(schedule.next(midnight + 0ns, {}) == midnight + 1s);
+  CHECK(schedule.prev(midnight + 0ns, {}) == midnight - 1s);
+  CHECK(schedule.next(midnight + 0.75s, {}) == midnight + 1s);
+  CHECK(schedule.prev(midnight + 0.25s, {}) == midnight);
+  CHECK(schedule.prev(std::chrono::floor<std::chrono::days>(midnight), {}) == midnight - 1s);
+
+  const Schedule daily = Schedule::parse("@daily");
+  CHECK(daily.matches(midnight + 999ms, {}));
+  CHECK_FALSE(daily.matches(midnight - 1ms, {}));
+  CHECK(format_time(midnight - 1ms, {}) == "2026-12-31T23:59:59+00:00");
+  CHECK(first_difference(daily, Schedule::reboot(), midnight - 1ms, {}) ==
+        Difference{midnight, true});
+}
+
+TEST_CASE("times of any precision are right at the ends of time") {
+  using std::chrono::sys_time;
+  const Schedule schedule = Schedule::parse("* * * * * *");
+  CHECK(schedule.next(earliest_time - 500ms, {}) == earliest_time);
+  CHECK_FALSE(schedule.prev(earliest_time - 500ms, {}));
+  CHECK_FALSE(schedule.matches(earliest_time - 500ms, {}));
+  CHECK(schedule.prev(earliest_time + 1ns, {}) == earliest_time);
+  CHECK(schedule.prev(latest_time + 1ms, {}) == latest_time);
+  CHECK(schedule.next(latest_time - 1ms, {}) == latest_time);
+
+  const auto check_extremes = [&]<typename Duration>(Duration) {
+    CHECK(schedule.next(sys_time<Duration>::min(), {}) == earliest_time);
+    CHECK(schedule.prev(sys_time<Duration>::max(), {}) == latest_time);
+    CHECK_FALSE(schedule.next(sys_time<Duration>::max(), {}));
+    CHECK_FALSE(schedule.prev(sys_time<Duration>::min(), {}));
+    CHECK_FALSE(schedule.matches(sys_time<Duration>::max(), {}));
+  };
+  check_extremes(std::chrono::milliseconds{});
+  check_extremes(std::chrono::days{});
+  check_extremes(std::chrono::duration<double>{});
+  CHECK(schedule.prev(sys_time<std::chrono::duration<std::uint64_t>>::max(), {}) == latest_time);
+
+  const auto last_nanosecond = sys_time<std::chrono::nanoseconds>::max();
+  CHECK(schedule.next(last_nanosecond, {}) == instant("2262-04-11T23:47:17Z"));
+  CHECK(schedule.prev(last_nanosecond, {}) == instant("2262-04-11T23:47:16Z"));
+  const sys_time<std::chrono::duration<double>> not_a_time{
+      std::chrono::duration<double>{std::numeric_limits<double>::quiet_NaN()}};
+  CHECK_FALSE(schedule.next(not_a_time, {}));
+  CHECK_FALSE(schedule.prev(not_a_time, {}));
+}
+
+TEST_CASE("an agenda merges times in either order, and ties in the order of adding") {
+  const std::array schedules{Schedule::parse("0 */12 * * *"), Schedule::reboot(),
+                             Schedule::parse("0 0 0 1,2 1 * 2027")};
+  const auto first_four = [&](Agenda::Order order) {
+    Agenda agenda{instant("2027-01-01T12:00Z") + 500ms, order};
+    for (const Schedule& schedule : schedules) agenda.add(schedule, {});
+    std::string text;
+    for (int count = 0; count < 4; ++count) {
+      const Agenda::Entry entry = agenda.take().value();
+      text += std::format("{:%d %H}h #{}; ", entry.time, entry.index);
+    }
+    return text;
+  };
+  CHECK(first_four(Agenda::Order::next) == "02 00h #0; 02 00h #2; 02 12h #0; 03 00h #0; ");
+  CHECK(first_four(Agenda::Order::prev) == "01 12h #0; 01 00h #0; 01 00h #2; 31 12h #0; ");
+}
+
+TEST_CASE("schedules and zones format with std::format and with fmt") {
+  const Schedule schedule = Schedule::parse("0 9 * * MON-FRI");
+  const Zone zone = Zone::named("asia/kolkata");
+  CHECK(std::format("{:>12}|{:.4}|{}", schedule, zone, Zone{}) == " 0 9 * * 1-5|Asia|UTC");
+  CHECK(fmt::format("{:>12}|{:.4}|{}", schedule, zone, Zone{}) == " 0 9 * * 1-5|Asia|UTC");
+  CHECK(std::format("{}", Schedule::every(90s).in_zone(zone)) ==
+        "CRON_TZ=Asia/Kolkata @every 1m30s");
+  CHECK(std::format("{}", Schedule::reboot()) == "@reboot");
+}
+
+TEST_CASE("a schedule that cron cannot spell is formatted with a remark") {
+  const Schedule late = Schedule::parse("0 0 9 31W * ?", {.dialect = Dialect::spring});
+  CHECK_THROWS_AS(to_expression(late), std::domain_error);
+  CHECK(std::format("{}", late) == "0 9 31W * * (W as in Spring)");
+  CHECK(fmt::format("{}", late.in_zone({})) == "CRON_TZ=UTC 0 9 31W * * (W as in Spring)");
+  CHECK(std::format("{}", Schedule::parse("0 0 9 27W * ?", {.dialect = Dialect::spring})) ==
+        "0 9 27W * *");
+}
+
+TEST_CASE("equal schedules hash alike, and different ones apart") {
+  const std::hash<Schedule> hash;
+  CHECK(hash(Schedule::parse("TZ=asia/tokyo 0 9 * * MON-WED")) ==
+        hash(Schedule::parse("0 9 * * 1,2,3").in_zone(Zone::named("Asia/Tokyo"))));
+
+  std::unordered_set<Schedule> schedules{
+      Schedule::reboot(),
+      Schedule::parse("0 9 * * *"),
+      Schedule::parse("0 9 * * *", {.dialect = Dialect::vixie}),
+      Schedule::parse("0 9 * * *", {.dst_gap = DstGap::skip}),
+      Schedule::parse("0 9 * * *", {.dst_repeat = DstRepeat::last}),
+      Schedule::parse("TZ=UTC 0 9 * * *"),
+      Schedule::parse("TZ=Japan 0 9 * * *"),
+      Schedule::parse("0 0 9 * * * 2030"),
+      Schedule::parse("0 0 9 * * * 2031")};
+  REQUIRE(schedules.size() == 9);
+  Dice dice{2};
+  for (int round = 0; round < 1000; ++round) {
+    const std::string expression = random_expression(dice);
+    schedules.insert(Schedule::parse(expression));
+    REQUIRE(schedules.contains(Schedule::parse(expression)));
+  }
+  const auto hashes = schedules | std::views::transform(hash) | std::ranges::to<std::set>();
+  CHECK(hashes.size() == schedules.size());
+}
+
+TEST_CASE("try_parse returns a std::expected") {
+  const std::expected<Schedule, ParseError> good = Schedule::try_parse("@daily");
+  CHECK(good.value() == Schedule::parse("@daily"));
+  CHECK(Schedule::try_parse("@dayly").value_or(Schedule::reboot()) == Schedule::reboot());
+}
+
 TEST_CASE("upcoming is a standard range") {
   static_assert(std::ranges::forward_range<Upcoming>);
   static_assert(std::is_trivially_copyable_v<Schedule>);
-#if !defined(__clang__) || __clang_major__ >= 16  // Older clang cannot compile libstdc++'s views.
   std::vector<std::chrono::sys_seconds> times;
   for (auto time :
        Schedule::parse("@daily").upcoming(instant("2027-01-01"), Zone::utc()) | std::views::take(2))
     times.push_back(time);
   CHECK(times == std::vector{instant("2027-01-02"), instant("2027-01-03")});
-#endif
 }
 
 TEST_CASE("fields that no expression could give are refused") {

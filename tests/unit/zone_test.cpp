@@ -2,7 +2,9 @@
 
 #include <cronx/time.hpp>
 #include <fstream>
+#include <unordered_set>
 
+#include "core/zone/zone_file.hpp"
 #include "support/environment.hpp"
 #include "support/process.hpp"
 #include "support/schedules.hpp"
@@ -114,6 +116,51 @@ TEST_CASE("names") {
        {"", "UTC+5", "+25:00", "+5:", "../../../etc/passwd", "Asia", "zone.tab", "tzdata.zi"}) {
     CHECK_THROWS_AS(Zone::named(name), ParseError);
   }
+}
+
+TEST_CASE("a path into the database's directory is not a name") {
+  for (const char* name :
+       {"posix/Asia/Tokyo", "right/Asia/Tokyo", "posixrules", "Factory", "leapseconds",
+        "Asia/../Japan", "../zoneinfo/Japan", "./Japan", "/Japan", "Asia//Tokyo", "Asia/Tokyo/",
+        "America/Argentina", CRONX_ZONE_DIRECTORY "/Japan"}) {
+    CAPTURE(name);
+    CHECK_FALSE(Zone::try_named(name));
+  }
+  CHECK_FALSE(Zone::try_named(std::string{"Japan"} + '\0'));
+  for (const char* name : {"Japan", "Etc/GMT+5", "America/Port-au-Prince", "EST5EDT"}) {
+    CHECK(Zone::named(name).name() == name);
+  }
+}
+
+TEST_CASE("zones are keys of a hash table") {
+  const std::unordered_set<Zone> zones{Zone::named("Asia/Tokyo"), Zone::named("asia/tokyo"),
+                                       Zone::named("Etc/UTC"), Zone::utc(), Zone::named("+05:30")};
+  CHECK(zones.size() == 3);
+  CHECK(std::hash<Zone>{}(Zone::named("Asia/Tokyo")) != std::hash<Zone>{}(Zone::utc()));
+}
+
+TEST_CASE("a zone is decoded from bytes, and a file that is cut short is refused") {
+  const std::string bytes = read_zone_file(CRONX_ZONE_DIRECTORY "/Asia/Kathmandu").value();
+  const ZoneHistory history{"Kathmandu", decode_zone_file(bytes).value()};
+  CHECK(history.period_at(instant("1980-01-01")).offset == 5h + 30min);
+  CHECK(history.period_at(instant("2027-01-01")).offset == 5h + 45min);
+  for (std::size_t size = 0; size < bytes.size(); ++size) {
+    REQUIRE_FALSE(decode_zone_file(std::string_view{bytes}.substr(0, size)));
+  }
+}
+
+TEST_CASE("times and durations can be read without exceptions") {
+  CHECK(try_parse_time("@1800000000", {}, {}).value() == sys_seconds{1'800'000'000s});
+  CHECK(try_parse_time("2027-03-14", {}, {}, BareDate::end_of_day).value() ==
+        instant("2027-03-14T23:59:59Z"));
+  const auto time = try_parse_time("2027-02-29", {}, {});
+  REQUIRE_FALSE(time);
+  CHECK(time.error().span() == Span{8, 2});
+
+  CHECK(try_parse_duration("1h30m").value() == 90min);
+  const auto duration = try_parse_duration("5min");
+  REQUIRE_FALSE(duration);
+  CHECK(duration.error().fix() == "5m");
 }
 
 TEST_CASE("times that people type") {
