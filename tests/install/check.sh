@@ -10,7 +10,9 @@ expected="At 06:00 every day: 1800"
 unset CMAKE_BUILD_TYPE CXXFLAGS DESTDIR
 
 configure() {
-  "${CMAKE:?}" -S "$here/consumer" -Dfmt_DIR="${fmt_DIR:?}" -Ddate_DIR="${date_DIR:?}" "$@"
+  project=$1
+  shift
+  "${CMAKE:?}" -S "$here/$project" -Dfmt_DIR="${fmt_DIR:?}" -Ddate_DIR="${date_DIR:?}" "$@"
 }
 
 "$CMAKE" --install "$1" --prefix "$scratch/installed" >/dev/null
@@ -21,9 +23,18 @@ for file in man/man1/cronx.1 man/man5/cronx.5 bash-completion/completions/cronx 
   test -s "$prefix/share/$file"
 done
 
-configure -B "$scratch/found" -DCMAKE_PREFIX_PATH="$prefix"
+configure consumer -B "$scratch/found" -DCMAKE_PREFIX_PATH="$prefix"
 "$CMAKE" --build "$scratch/found"
 test "$("$scratch/found/consumer")" = "$expected"
+
+configure examples -B "$scratch/examples" -DCMAKE_PREFIX_PATH="$prefix" \
+  -DPAGE="$(realpath "$here/../../docs/library.md")"
+"$CMAKE" --build "$scratch/examples"
+for program in "$scratch"/examples/programs/*; do
+  "$program" >"$scratch/output"
+  documented=$scratch/examples/expected/$(basename "$program")
+  if [ -f "$documented" ]; then diff -u "$documented" "$scratch/output"; fi
+done
 
 PKG_CONFIG_PATH=$(find "$prefix" -name pkgconfig):$fmt_DIR/../../pkgconfig
 export PKG_CONFIG_PATH
@@ -33,4 +44,4 @@ export PKG_CONFIG_PATH
 test "$("$scratch/linked")" = "$expected"
 
 # Building this one would only compile the library a second time.
-configure -B "$scratch/nested" -DCRONX_SOURCE="$here/../.."
+configure consumer -B "$scratch/nested" -DCRONX_SOURCE="$here/../.."
