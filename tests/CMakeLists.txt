@@ -18,7 +18,8 @@ endif()
 
 add_library(test_base INTERFACE)
 target_include_directories(test_base INTERFACE .)
-target_compile_definitions(test_base INTERFACE DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+target_compile_definitions(test_base INTERFACE
+  DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_VOID_CAST_EXPRESSIONS
   CRONX_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CRONX_PROGRAM="$<TARGET_FILE:cronx_program>"
   CRONX_ZONE_DIRECTORY="${CRONX_ZONE_DIRECTORY}")
 target_link_libraries(test_base INTERFACE cronx_internal doctest::doctest Threads::Threads)
