@@ -2,10 +2,11 @@
 
 #include <fmt/format.h>
 
-#include <cronx/english.hpp>
 #include <cronx/time.hpp>
 
 #include "core/check/subject.hpp"
+#include "core/english/explain/describe.hpp"
+#include "core/english/explain/wording.hpp"
 #include "core/search/month.hpp"
 #include "core/syntax/writer.hpp"
 #include "core/time/names.hpp"
@@ -120,8 +121,7 @@ bool check_never_fires(const Subject& subject) {
   Field field = Field::hour;
   std::string fix;
   if (!subject.fields().can_fire()) {
-    const std::string sentence = explain(Schedule{subject.fields()});
-    reason = sentence.substr(sentence.find(' ') + 1);
+    reason = english::words_for(english::describe_why_never(subject.fields()));
     field = Field::day_of_month;
     fix = with_last_day(subject);
   } else if (const auto last =

@@ -1,6 +1,6 @@
 #pragma once
 
-// What both directions need to know about days.
+// What both explain and make need to know about days.
 
 #include <algorithm>
 

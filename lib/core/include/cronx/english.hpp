@@ -1,15 +1,25 @@
 #pragma once
 
+// Schedules to English, and English to schedules.
+//
+//     const auto schedule = cronx::Schedule::parse("0 18 * * 5L");
+//     const std::string sentence = cronx::explain(schedule);
+//     // At 18:00 on the last Friday of every month
+//     const std::vector<std::string> expressions = cronx::make(sentence);
+//     // {"0 18 * * 5L"}
+
 #include <cstddef>
+#include <expected>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include <cronx/error.hpp>
 #include <cronx/schedule.hpp>
 
 namespace cronx {
 
-/// The longest sentence of explain() fits.
+/// make() refuses a longer phrase. The longest sentence that explain() writes fits.
 inline constexpr std::size_t max_phrase_bytes = 8192;
 
 struct ExplainOptions {
@@ -17,17 +27,34 @@ struct ExplainOptions {
   bool twelve_hour = false;
 };
 
-/// One true sentence, worded from the schedule's times and not from its spelling.
+/// One sentence that says when `schedule` fires. It follows the schedule's times and not its
+/// spelling.
 ///
 ///     cronx::explain(cronx::Schedule::parse("0,15,30,45 * * * *"));  // Every 15 minutes
-std::string explain(const Schedule& schedule, const ExplainOptions& options = {});
+[[nodiscard]] std::string explain(const Schedule& schedule, const ExplainOptions& options = {});
 
-/// What one field chooses, in a few words, such as `Monday through Friday`.
-std::string explain_field(const Fields& fields, Field field, const ExplainOptions& options = {});
+/// What one field chooses, in a few words.
+///
+///     const auto schedule = cronx::Schedule::parse("30 9 * * 1-5");
+///     cronx::explain_field(schedule.fields(), cronx::Field::day_of_week);
+///     // Monday through Friday
+[[nodiscard]] std::string explain_field(const Fields& fields, Field field,
+                                        const ExplainOptions& options = {});
 
-/// The expressions that together mean exactly `phrase`. Throws ParseError, pointing at the word.
+/// The expressions that together mean exactly `phrase`. No two of them fire at the same instant.
+/// Throws ParseError, which points at the words that it cannot read.
 ///
 ///     cronx::make("every weekday at 9:30am");  // {"30 9 * * 1-5"}
-std::vector<std::string> make(std::string_view phrase);
+///     cronx::make("at 9:00 and 17:30");        // {"0 9 * * *", "30 17 * * *"}
+[[nodiscard]] std::vector<std::string> make(std::string_view phrase);
+
+/// The same as make(), but it returns the ParseError and does not throw it.
+///
+///     const auto made = cronx::try_make("every wendesday");
+///     if (!made) {
+///       made.error().what();  // unknown word "wendesday"
+///       made.error().fix();   // every wednesday
+///     }
+[[nodiscard]] std::expected<std::vector<std::string>, ParseError> try_make(std::string_view phrase);
 
 }  // namespace cronx

@@ -2,17 +2,14 @@
 
 #include <algorithm>
 
-#include "core/english/clause.hpp"
 #include "core/english/days.hpp"
+#include "core/english/make/resolve.hpp"
 
 namespace cronx::english {
 namespace {
 
-using Kind = Clause::Kind;
-using Joint = Clause::Joint;
-
 /// Days that share their months and years. "January 1 and July 4" is two groups.
-struct Group {
+struct DayGroup {
   DaysOfMonth dates{};
   DaysOfWeek weekdays{};
   DayRule rule = DayRule::both;
@@ -28,18 +25,67 @@ struct Group {
   bool has_both() const { return !is_empty(dates) && !is_empty(weekdays); }
 };
 
-bool counts_from_end(const Group& group) {
+/// How often the days come: a CadenceClause, or a FrequencyClause of a day or longer.
+struct Cadence {
+  /// The 3 of "every 3 months", or of "3 times a month".
+  std::int64_t count;
+  Unit unit;
+  Span span;
+  bool is_frequency = false;
+  bool within = false;
+  bool has_own_month = false;
+};
+
+std::optional<Cadence> cadence_of(const Clause& clause) {
+  if (const auto* cadence = clause.as<CadenceClause>()) {
+    return Cadence{.count = cadence->count,
+                   .unit = cadence->unit,
+                   .span = clause.span,
+                   .within = clause.within,
+                   .has_own_month = cadence->has_own_month};
+  }
+  const auto* frequency = clause.as<FrequencyClause>();
+  if (frequency == nullptr || frequency->unit < Unit::day) return std::nullopt;
+  return Cadence{.count = frequency->count,
+                 .unit = frequency->unit,
+                 .span = clause.span,
+                 .is_frequency = true,
+                 .within = clause.within};
+}
+
+/// The months to which `next` limits the exception before it, as in "except the 1st of March".
+std::optional<ValueSet> scope_of_exception(const Clause& next) {
+  if (!next.excepted || next.joint != Joint::none) return std::nullopt;
+  if (const auto* named = next.as<MonthsClause>()) return named->months;
+  const auto* cadence = next.as<CadenceClause>();
+  if (cadence != nullptr && cadence->unit == Unit::month && cadence->count == 1) return all_months;
+  return std::nullopt;
+}
+
+void remove_weekdays(DaysOfWeek& weekdays, const DaysOfWeek& removed) {
+  // Mondays without the first Monday are the second to the fifth.
+  ValueSet partly_removed;
+  for (const ValueSet week : removed.nth) partly_removed |= week & weekdays.every;
+  for (std::size_t week = 0; week < weekdays.nth.size(); ++week)
+    weekdays.nth[week] = (weekdays.nth[week] | partly_removed) - removed.nth[week] - removed.every;
+  weekdays.every = weekdays.every - removed.every - partly_removed;
+  weekdays.last = weekdays.last - removed.every;
+}
+
+bool counts_from_end(const DayGroup& group) {
   return !(group.dates.from_end | group.dates.nearest_weekday_from_end | group.weekdays.last)
               .empty();
 }
 
-bool counts_from_start(const Group& group) {
+bool counts_from_start(const DayGroup& group) {
   const DaysOfWeek& weekdays = group.weekdays;
   return !(group.dates.numbered | group.dates.nearest_weekday).empty() ||
          weekdays != DaysOfWeek{.every = weekdays.every, .last = weekdays.last};
 }
 
-int count_in_month(const Fields& fields) { return fields.days_in({31, 0}).size(); }
+int count_in_month(const Fields& fields) {
+  return fields.days_in({.length = 31, .first_weekday = 0}).size();
+}
 
 class DayResolver {
 public:
@@ -51,69 +97,69 @@ public:
       previous_ = &clause;
     }
     share_years();
-    for (Group& group : groups_) {
+    for (DayGroup& group : groups_) {
       if (group.winter && group.years)
         words_.refuse(*group.winter,
                       "{} crosses the new year, so the year is unclear; name the months in the "
                       "calendar's order");
-      for (const Clause* cadence : cadences_) apply_cadence(*cadence, group);
+      for (const Cadence& cadence : cadences_) apply_cadence(cadence, group);
       result_.push_back(fields_of(group));
     }
-    for (const Clause* cadence : cadences_)
-      if (cadence->is(Kind::frequency)) check_frequency(*cadence);
-    for (std::size_t i = 0; i < rule_.size(); ++i)
-      if (rule_[i].excepted && rule_[i].names_days()) i += leave_out(rule_.subspan(i));
+    for (const Cadence& cadence : cadences_)
+      if (cadence.is_frequency) check_frequency(cadence);
+    apply_exceptions();
     return result_;
   }
 
 private:
   void note(const Clause& clause) {
-    if (clause.is(Kind::dates) || clause.is(Kind::weekdays)) {
+    if (clause.is<DatesClause, WeekdaysClause>()) {
       note_days(clause);
-    } else if (clause.is(Kind::months)) {
-      note_months(clause);
-    } else if (clause.is(Kind::years)) {
+    } else if (const auto* months = clause.as<MonthsClause>()) {
+      note_months(clause, *months);
+    } else if (const auto* years = clause.as<YearsClause>()) {
       if (groups_.back().years)
         words_.refuse(clause.span, "{} follows other years; list them together");
-      groups_.back().years = clause.years;
+      groups_.back().years = years->years;
       groups_.back().closed = groups_.back().has_days();
-    } else if (clause.is(Kind::cadence) ||
-               (clause.is(Kind::frequency) && clause.unit >= Unit::day)) {
-      note_cadence(clause);
+    } else if (const std::optional<Cadence> cadence = cadence_of(clause)) {
+      note_cadence(*cadence);
       if (clause.within) groups_.back().closed = groups_.back().has_days();
     }
   }
 
-  void note_cadence(const Clause& clause) {
-    const auto says_how_often = [](const Clause& each) {
-      return !each.within && (each.unit != Unit::day || each.amount == 1);
+  void note_cadence(const Cadence& cadence) {
+    const auto says_how_often = [](const Cadence& each) {
+      return !each.within && (each.unit != Unit::day || each.count == 1);
     };
-    for (const Clause* earlier : cadences_) {
-      const bool differs = earlier->unit != clause.unit || earlier->amount != clause.amount;
-      if (differs && says_how_often(*earlier) && says_how_often(clause))
-        words_.refuse_pair(earlier->span, clause.span);
+    for (const Cadence& earlier : cadences_) {
+      const bool differs = earlier.unit != cadence.unit || earlier.count != cadence.count;
+      if (differs && says_how_often(earlier) && says_how_often(cadence))
+        words_.refuse_pair(earlier.span, cadence.span);
       // "Of the year" adds nothing to "every month".
-      if (clause.within && clause.unit == Unit::year && clause.amount == 1 &&
-          earlier->unit >= Unit::month)
+      if (cadence.within && cadence.unit == Unit::year && cadence.count == 1 &&
+          earlier.unit >= Unit::month)
         return;
     }
-    cadences_.push_back(&clause);
+    cadences_.push_back(cadence);
   }
 
   void note_days(const Clause& clause) {
     const bool joined = clause.joint != Joint::none && previous_ != nullptr;
-    const bool is_dates = clause.is(Kind::dates);
+    const auto* dates = clause.as<DatesClause>();
+    const bool is_dates = dates != nullptr;
+    const bool has_own_month = is_dates && dates->has_own_month;
     const bool is_limited = groups_.back().has_both() && groups_.back().rule == DayRule::both;
     // Both "Mondays and June 1" and "in June and on Mondays" name two sets of days.
-    const Group& last = groups_.back();
+    const DayGroup& last = groups_.back();
     const bool stands_alone = clause.joint == Joint::conjunction &&
-                              (last.has_days() ? clause.has_own_month : last.months || last.years);
-    const bool is_complete = stands_alone || (joined && !previous_->is(clause.kind) &&
+                              (last.has_days() ? has_own_month : last.months || last.years);
+    const bool is_complete = stands_alone || (joined && !previous_->is_same_kind(clause) &&
                                               (groups_.back().closed || is_limited));
     const bool continues_dates = is_dates && !is_empty(groups_.back().dates);
     if (is_complete && (clause.joint == Joint::conjunction || continues_dates))
       groups_.emplace_back();
-    Group& group = groups_.back();
+    DayGroup& group = groups_.back();
     const bool has_same = is_dates ? !is_empty(group.dates) : !is_empty(group.weekdays);
     if (has_same && !joined)
       words_.refuse(clause.span, "{} follows other days; join them with \"and\"");
@@ -124,14 +170,15 @@ private:
             "{} may add days or limit them; write \"and also on\" or \"only when it is\"");
       group.rule = joined ? DayRule::either : DayRule::both;
     }
-    group.dates = united(group.dates, clause.dates);
-    group.weekdays = united(group.weekdays, clause.weekdays);
+    if (is_dates) group.dates = united(group.dates, dates->dates);
+    if (const auto* weekdays = clause.as<WeekdaysClause>())
+      group.weekdays = united(group.weekdays, weekdays->weekdays);
     group.span = clause.span;
   }
 
-  void note_months(const Clause& clause) {
+  void note_months(const Clause& clause, const MonthsClause& named) {
     const bool continues =
-        clause.joint != Joint::none && previous_ != nullptr && previous_->is(Kind::months);
+        clause.joint != Joint::none && previous_ != nullptr && previous_->is<MonthsClause>();
     if (groups_.back().months && !continues) {
       if (clause.joint != Joint::conjunction)
         words_.refuse(clause.span, "{} follows other months; list them together");
@@ -139,20 +186,20 @@ private:
     } else if (clause.joint == Joint::conjunction && !continues) {
       words_.refuse(clause.span, "{} needs days of its own after \"and\"");
     }
-    ValueSet months = clause.values;
+    ValueSet months = named.months;
     if (months.empty()) {
       if (groups_.size() < 2 || !groups_[groups_.size() - 2].months)
         words_.refuse(clause.span, "{} refers to no months");
       months = groups_[groups_.size() - 2].months.value_or(all_months);
     }
-    Group& group = groups_.back();
+    DayGroup& group = groups_.back();
     const bool is_mixed =
         group.rule == DayRule::either ||
         (is_empty(group.dates) && !group.weekdays.every.empty() && !group.weekdays.is_plain());
     if (is_mixed && !group.months)
       words_.refuse(clause.span,
                     "{} may hold for all of the days or for the last; name the months after each");
-    if (clause.crosses_new_year) group.winter = clause.span;
+    if (named.crosses_new_year) group.winter = clause.span;
     group.months = group.months.value_or(ValueSet{}) | months;
     group.closed = group.has_days();
   }
@@ -160,8 +207,8 @@ private:
   /// In "January 1 and July 4, 2030", the year holds for both.
   void share_years() {
     for (std::size_t i = groups_.size() - 1; i > 0; --i) {
-      Group& earlier = groups_[i - 1];
-      const Group& later = groups_[i];
+      DayGroup& earlier = groups_[i - 1];
+      const DayGroup& later = groups_[i];
       if ((earlier.months && !later.months) || (earlier.years && !later.years))
         words_.refuse(later.span,
                       "{} may or may not share the months or years before it; name its own");
@@ -171,19 +218,17 @@ private:
   }
 
   bool says_every_day() const {
-    return std::any_of(cadences_.begin(), cadences_.end(),
-                       [](const Clause* clause) { return clause->unit == Unit::day; });
+    return std::ranges::contains(cadences_, Unit::day, &Cadence::unit);
   }
 
   /// "Monthly at 9" is on the 1st, but "every 5 minutes monthly" is anyone's guess.
-  void check_default_day(const Clause& cadence) const {
-    const bool has_day_part = std::any_of(
-        rule_.begin(), rule_.end(), [](const Clause& clause) { return clause.is(Kind::day_part); });
+  void check_default_day(const Cadence& cadence) const {
+    const bool has_day_part =
+        std::ranges::any_of(rule_, [](const Clause& clause) { return clause.is<DayPartClause>(); });
     if (has_day_part || repeats_within_day(rule_)) words_.refuse(cadence.span, "{} needs a day");
   }
 
-  void apply_cadence(const Clause& cadence, Group& group) const {
-    const std::int64_t count = cadence.is(Kind::cadence) ? cadence.amount : 1;
+  void apply_cadence(const Cadence& cadence, DayGroup& group) const {
     if (cadence.unit == Unit::day) return;
     if (cadence.unit == Unit::week) {
       if (!is_empty(group.dates) || !group.weekdays.is_plain())
@@ -193,9 +238,8 @@ private:
       group.weekdays.every = {0};
       return;
     }
-    const std::int64_t months = count * (cadence.unit == Unit::year      ? 12
-                                         : cadence.unit == Unit::quarter ? 3
-                                                                         : 1);
+    const std::int64_t months =
+        (cadence.is_frequency ? 1 : cadence.count) * months_in(cadence.unit);
     if (12 % months != 0)
       words_.refuse(cadence.span,
                     "cron cannot express {}, because it starts afresh each January; name the "
@@ -216,7 +260,7 @@ private:
       step_months(cadence, static_cast<int>(months), group);
   }
 
-  void step_months(const Clause& cadence, int step, Group& group) const {
+  void step_months(const Cadence& cadence, int step, DayGroup& group) const {
     if (step == 12 && !cadence.within &&
         (group.dates != DaysOfMonth{.numbered = {1}} || !is_empty(group.weekdays)))
       words_.refuse(cadence.span, "{} needs a month");
@@ -240,7 +284,7 @@ private:
     }
   }
 
-  static Fields fields_of(const Group& group) {
+  static Fields fields_of(const DayGroup& group) {
     Fields fields;
     if (!is_empty(group.dates)) fields.days = group.dates;
     if (!is_empty(group.weekdays)) fields.weekdays = group.weekdays;
@@ -250,7 +294,7 @@ private:
     return fields.simplified();
   }
 
-  void check_frequency(const Clause& frequency) const {
+  void check_frequency(const Cadence& frequency) const {
     if (frequency.unit == Unit::day) return;
     int count = 0;
     for (const Fields& fields : result_) {
@@ -261,24 +305,31 @@ private:
             count_in_month(fields) * (frequency.unit == Unit::month ? 1 : fields.months.size());
       }
     }
-    if (count != frequency.amount * (frequency.unit == Unit::quarter ? 4 : 1))
+    if (count != frequency.count * (frequency.unit == Unit::quarter ? 4 : 1))
       words_.refuse(
           frequency.span,
           "{} needs that many days to be named, such as \"on Monday and Thursday\" or \"on the 1st "
           "and 15th\"");
   }
 
-  /// Returns how many more clauses than the first it used.
-  std::size_t leave_out(std::span<const Clause> clauses) {
-    const Clause& clause = clauses[0];
-    const bool has_scope =
-        !clause.is(Kind::months) && clauses.size() > 1 && clauses[1].excepted &&
-        clauses[1].joint == Joint::none &&
-        (clauses[1].is(Kind::months) || (clauses[1].is(Kind::cadence) &&
-                                         clauses[1].unit == Unit::month && clauses[1].amount == 1));
-    const ValueSet months = clause.is(Kind::months)                    ? clause.values
-                            : has_scope && clauses[1].is(Kind::months) ? clauses[1].values
-                                                                       : all_months;
+  void apply_exceptions() {
+    for (std::size_t i = 0; i < rule_.size(); ++i) {
+      const Clause& clause = rule_[i];
+      if (!clause.excepted || !clause.names_days()) continue;
+      if (const auto* named = clause.as<MonthsClause>()) {
+        leave_out(clause, named->months);
+        continue;
+      }
+      std::optional<ValueSet> scope;
+      if (i + 1 < rule_.size()) scope = scope_of_exception(rule_[i + 1]);
+      leave_out(clause, scope.value_or(all_months));
+      // The clause that gave the scope is no exception of its own.
+      if (scope) ++i;
+    }
+  }
+
+  /// Takes the days that `clause` names out of `months`, and leaves the other months as they are.
+  void leave_out(const Clause& clause, ValueSet months) {
     std::vector<Fields> kept;
     for (const Fields& fields : result_) {
       Fields untouched = fields;
@@ -286,38 +337,34 @@ private:
       if (!untouched.months.empty()) kept.push_back(untouched);
       Fields cut = fields;
       cut.months = fields.months & months;
-      if (clause.is(Kind::months) || cut.months.empty()) continue;
-      cut_days(clause, cut);
+      if (clause.is<MonthsClause>() || cut.months.empty()) continue;
+      if (!remove_days(cut, clause)) words_.refuse(clause.span, "cron cannot leave out {} here");
       if (!is_empty(cut.days) && !is_empty(cut.weekdays)) kept.push_back(cut);
     }
     if (kept.empty()) words_.refuse(clause.span, "leaving out {} leaves no days");
     result_ = std::move(kept);
-    return has_scope ? 1 : 0;
   }
 
-  void cut_days(const Clause& clause, Fields& fields) const {
-    const bool is_dates =
-        clause.is(Kind::dates) && clause.dates.is_plain() && fields.days.is_plain();
-    const bool is_weekdays = clause.is(Kind::weekdays) && clause.weekdays.last.empty() &&
-                             (clause.weekdays.is_plain() || fields.weekdays.last.empty());
-    if (fields.day_rule == DayRule::either || (!is_dates && !is_weekdays))
-      words_.refuse(clause.span, "cron cannot leave out {} here");
-    fields.days.numbered = fields.days.numbered - clause.dates.numbered;
-    DaysOfWeek& weekdays = fields.weekdays;
-    ValueSet partly;
-    for (const ValueSet week : clause.weekdays.nth) partly |= week & weekdays.every;
-    for (std::size_t week = 0; week < weekdays.nth.size(); ++week)
-      weekdays.nth[week] =
-          (weekdays.nth[week] | partly) - clause.weekdays.nth[week] - clause.weekdays.every;
-    weekdays.every = weekdays.every - clause.weekdays.every - partly;
-    weekdays.last = weekdays.last - clause.weekdays.every;
+  /// False if the fields cannot say what would be left.
+  static bool remove_days(Fields& fields, const Clause& clause) {
+    if (fields.day_rule == DayRule::either) return false;
+    if (const auto* removed = clause.as<DatesClause>()) {
+      if (!removed->dates.is_plain() || !fields.days.is_plain()) return false;
+      fields.days.numbered = fields.days.numbered - removed->dates.numbered;
+      return true;
+    }
+    const auto* removed = clause.as<WeekdaysClause>();
+    if (removed == nullptr || !removed->weekdays.last.empty()) return false;
+    if (!removed->weekdays.is_plain() && !fields.weekdays.last.empty()) return false;
+    remove_weekdays(fields.weekdays, removed->weekdays);
+    return true;
   }
 
   std::span<const Clause> rule_;
   const Words& words_;
   const Clause* previous_ = nullptr;
-  std::vector<Group> groups_ = {Group{}};
-  std::vector<const Clause*> cadences_;
+  std::vector<DayGroup> groups_ = {DayGroup{}};
+  std::vector<Cadence> cadences_;
   std::vector<Fields> result_;
 };
 

@@ -1,52 +1,23 @@
 #pragma once
 
-// A phrase as a row of words, each reduced to one spelling: `mins` is the unit minute, `thru` is
-// `to`.
-
 #include <cstddef>
 #include <initializer_list>
 #include <string_view>
 #include <vector>
 
-#include <cronx/error.hpp>
+#include "core/english/make/word.hpp"
 
 namespace cronx::english {
 
-enum class Unit { second, minute, hour, day, week, month, quarter, year };
+/// Throws ParseError. `{}` in `format` stands for the quoted text of `span`. A `replacement` for
+/// that text makes the error's fix.
+[[noreturn]] void refuse_in(std::string_view phrase, Span span, std::string_view format,
+                            std::string_view replacement = {});
 
-struct Word {
-  enum class Kind {
-    plain,    ///< `meaning` says which
-    number,   ///< 15, fifteen
-    ordinal,  ///< 15th, fifteenth
-    clock,    ///< 9:30, as the digits 93000
-    mark,     ///< :15
-    weekday,
-    month,
-    unit,
-    zone,
-    end,
-  };
+/// The last word is of kind `end`. Throws ParseError for a word that is not in the vocabulary.
+std::vector<Word> split_words(std::string_view phrase);
 
-  Kind kind = Kind::end;
-  std::string_view meaning{};
-  int value = 0;
-  /// How many digits its first number has. 0 when it is spelled out.
-  int digits = 0;
-  Span span{};
-
-  bool is(std::string_view plain) const { return kind == Kind::plain && meaning == plain; }
-  bool is(Kind other) const { return kind == other; }
-  bool is(Unit unit) const { return kind == Kind::unit && value == static_cast<int>(unit); }
-  template <class... Choice>
-  bool is_any(Choice... choices) const {
-    return (is(choices) || ...);
-  }
-  Unit unit() const { return static_cast<Unit>(value); }
-  bool is_year() const { return kind == Kind::number && digits == 4; }
-};
-
-/// Reads a phrase from left to right.
+/// The words of a phrase, and a position that moves through them from left to right.
 class Words {
 public:
   /// Throws ParseError for a word that is not in the vocabulary.
@@ -73,17 +44,14 @@ public:
   Span since(std::size_t position) const;
   std::string_view text(Span span) const { return span.in(phrase_); }
 
-  /// Throws ParseError. `{}` in `message` becomes the quoted text of `span`. A `replacement` for
-  /// that text makes the error's fix.
-  [[noreturn]] void refuse(Span span, std::string_view message,
+  /// Calls refuse_in() for this phrase.
+  [[noreturn]] void refuse(Span span, std::string_view format,
                            std::string_view replacement = {}) const;
 
   /// For a clause at `span` that contradicts or repeats the one at `earlier`.
   [[noreturn]] void refuse_pair(Span earlier, Span span) const;
 
 private:
-  class Splitter;
-
   std::string_view phrase_;
   std::vector<Word> words_;
   std::size_t position_ = 0;

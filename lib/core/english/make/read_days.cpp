@@ -3,18 +3,31 @@
 #include <algorithm>
 #include <functional>
 
-#include "core/english/clause.hpp"
 #include "core/english/days.hpp"
-#include "core/english/wording.hpp"
+#include "core/english/make/read.hpp"
+#include "core/english/make/read_list.hpp"
+#include "core/english/patterns.hpp"
 #include "core/text/ascii.hpp"
 
 namespace cronx::english {
 namespace {
 
-using Kind = Word::Kind;
-
-/// In a list of places, "last" is this, "second to last" the next, and so on.
+/// A place is a position in a month, of a day or of a weekday. So that one list can hold both ways
+/// of counting, places lie on one scale: 1 to 31 from the start, then "last", "second to last" and
+/// so on.
 constexpr int last_place = 32;
+
+constexpr int place_from_end(int offset) { return last_place + offset; }
+constexpr bool is_from_end(int place) { return place >= last_place; }
+constexpr int offset_from_end(int place) { return place - last_place; }
+
+void insert_place(int place, ValueSet& from_start, ValueSet& from_end) {
+  if (is_from_end(place)) {
+    from_end.insert(offset_from_end(place));
+  } else {
+    from_start.insert(place);
+  }
+}
 
 class DayReader {
 public:
@@ -39,39 +52,40 @@ public:
 
 private:
   bool add(const DaysOfMonth& dates) {
-    clauses_.push_back({.kind = Clause::Kind::dates, .dates = dates});
+    clauses_.push_back({DatesClause{dates}});
     return true;
   }
   bool add(const DaysOfWeek& weekdays) {
-    clauses_.push_back({.kind = Clause::Kind::weekdays, .weekdays = weekdays});
+    clauses_.push_back({WeekdaysClause{weekdays}});
     return true;
   }
   bool add_months(ValueSet months) {
-    clauses_.push_back({.kind = Clause::Kind::months, .values = months});
+    clauses_.push_back({MonthsClause{months}});
     return true;
   }
   /// "Every June" happens once in June, unless other words say when.
   void add_cadence_of_months() {
     if (every_)
-      clauses_.push_back(
-          {.kind = Clause::Kind::cadence, .has_own_month = true, .amount = 1, .unit = Unit::month});
+      clauses_.push_back({CadenceClause{.count = 1, .unit = Unit::month, .has_own_month = true}});
   }
   bool add_years(std::span<const int> years) {
-    clauses_.push_back({.kind = Clause::Kind::years});
-    for (const int year : years) clauses_.back().years.insert(year);
+    Years listed;
+    for (const int year : years) listed.insert(year);
+    clauses_.push_back({YearsClause{listed}});
     return true;
   }
 
-  std::vector<int> names(Kind kind, int least, int most) {
-    return read_list(words_, {least, most, true, between_}, [&](bool) -> std::optional<int> {
-      if (!words_.peek().is(kind)) return std::nullopt;
-      return words_.take().value;
-    });
+  std::vector<int> names(WordKind kind, int least, int most) {
+    return read_list(words_, {.least = least, .most = most, .is_names = true, .between = between_},
+                     [&]() -> std::optional<int> {
+                       if (!words_.peek().is(kind)) return std::nullopt;
+                       return words_.take().value;
+                     });
   }
 
   bool day_part() {
     const std::optional<DayPart> part = day_part_of(words_.take());
-    if (part) clauses_.push_back({.kind = Clause::Kind::day_part, .part = *part});
+    if (part) clauses_.push_back({DayPartClause{*part}});
     return part.has_value();
   }
 
@@ -82,7 +96,7 @@ private:
     if (words_.skip("weekday")) return add(DaysOfWeek{.every = working_days});
     if (words_.skip("weekend")) return add(DaysOfWeek{.every = weekend_days});
     if (within_) return false;
-    const ValueSet days = set_of(names(Kind::weekday, 0, 6));
+    const ValueSet days = set_of(names(WordKind::weekday, 0, 6));
     return !days.empty() && add(DaysOfWeek{.every = days});
   }
 
@@ -96,13 +110,12 @@ private:
       const bool goes_on = is_empty(dates) || skip_separator(words_);
       words_.skip("the");
       const std::optional<int> day = goes_on ? place() : std::nullopt;
-      if (!day || words_.peek().is_any("weekday", Kind::weekday)) {
+      if (!day || words_.peek().is_any("weekday", WordKind::weekday)) {
         words_.back_to(before);
         return !is_empty(dates) && add(dates);
       }
       words_.skip(Unit::day);
-      *day < last_place ? dates.nearest_weekday.insert(*day)
-                        : dates.nearest_weekday_from_end.insert(*day - last_place);
+      insert_place(*day, dates.nearest_weekday, dates.nearest_weekday_from_end);
     }
   }
 
@@ -117,17 +130,18 @@ private:
       }
       return words_.skip(Unit::day) && add(DaysOfMonth{.numbered = all_days & parity});
     }
-    if (first.is("last") || (first.is(Kind::ordinal) && first.value == 1)) {
+    if (first.is("last") || (first.is(WordKind::ordinal) && first.value == 1)) {
       const Word count = words_.take();
-      if (!count.is(Kind::number) || count.value < 1 || count.value > 31 || !words_.skip(Unit::day))
+      if (!count.is(WordKind::number) || count.value < 1 || count.value > 31 ||
+          !words_.skip(Unit::day))
         return false;
       if (first.is("last"))
         return add(DaysOfMonth{.from_end = ValueSet::range(0, count.value - 1)});
       return add(DaysOfMonth{.numbered = ValueSet::range(1, count.value)});
     }
-    const int count = first.is(Unit::day)                                ? 1
-                      : first.is(Kind::number) && words_.skip(Unit::day) ? first.value
-                                                                         : 0;
+    int count = 0;
+    if (first.is(Unit::day)) count = 1;
+    if (first.is(WordKind::number) && words_.skip(Unit::day)) count = first.value;
     if (count < 1 || count > 30 || !words_.skip("before")) return false;
     words_.skip("the");
     if (!words_.skip("end") && !(words_.skip("last") && words_.skip(Unit::day))) return false;
@@ -139,14 +153,14 @@ private:
     if (!within_ && words_.peek().is_any("starting", "end") && words_.peek(1).is("of")) {
       const bool at_end = words_.take().is("end");
       const Word& unit = words_.peek(words_.peek(1).is_any("the", "every") ? 2 : 1);
-      if (!unit.is_any(Unit::month, Unit::quarter, Unit::year, Kind::month)) return false;
+      if (!unit.is_any(Unit::month, Unit::quarter, Unit::year, WordKind::month)) return false;
       return add(at_end ? DaysOfMonth{.from_end = {0}} : DaysOfMonth{.numbered = {1}});
     }
     if (!within_) return false;
     if (words_.skip("those")) return words_.skip(Unit::month) && add_months({});
     words_.skip("a");
     if (!words_.peek().is_any(Unit::day, Unit::month, Unit::quarter, Unit::year)) return false;
-    clauses_.push_back({.kind = Clause::Kind::cadence, .amount = 1, .unit = words_.take().unit()});
+    clauses_.push_back({CadenceClause{1, words_.take().unit}});
     return true;
   }
 
@@ -155,8 +169,8 @@ private:
     const Word year = words_.take();
     const Word month = words_.skip("to") ? words_.take() : Word{};
     const Word day = words_.skip("to") ? words_.take() : Word{};
-    if (!year.is_year() || month.digits != 2 || day.digits != 2 || !month.is(Kind::number) ||
-        !day.is(Kind::number))
+    if (!year.is_year() || month.digits != 2 || day.digits != 2 || !month.is(WordKind::number) ||
+        !day.is(WordKind::number))
       return false;
     if (year.value < Years::min || year.value > Years::max || month.value < 1 || month.value > 12 ||
         day.value < 1 || day.value > 31)
@@ -176,11 +190,12 @@ private:
   }
 
   bool years() {
-    const std::vector<int> years = read_list(words_, {Years::min, Years::max, false, between_},
-                                             [&](bool) -> std::optional<int> {
-                                               if (!words_.peek().is_year()) return std::nullopt;
-                                               return words_.take().value;
-                                             });
+    const std::vector<int> years =
+        read_list(words_, {.least = Years::min, .most = Years::max, .between = between_},
+                  [&]() -> std::optional<int> {
+                    if (!words_.peek().is_year()) return std::nullopt;
+                    return words_.take().value;
+                  });
     if (years.size() == 1) refuse_open_end();
     if (!years.empty() && words_.at(start_).is_any("from", "between") &&
         repeats_within_day(clauses_) && years.front() % 100 < 60 && years.back() % 100 < 60)
@@ -193,21 +208,21 @@ private:
   /// in March and June; January 1 and 15
   bool months() {
     const std::size_t before = words_.position();
-    const std::vector<int> months = names(Kind::month, 1, 12);
+    const std::vector<int> months = names(WordKind::month, 1, 12);
     if (months.empty()) return false;
     const bool is_one_word = words_.position() == before + 1;
     const bool has_dates = before == start_ && before > 0 &&
-                           words_.at(before - 1).is_any(Kind::number, Kind::ordinal) &&
-                           !clauses_.empty() && clauses_.back().is(Clause::Kind::dates);
+                           words_.at(before - 1).is_any(WordKind::number, WordKind::ordinal) &&
+                           !clauses_.empty() && clauses_.back().is<DatesClause>();
     const std::vector<int> days = within_ || has_dates ? std::vector<int>{} : place_list(true);
     if (is_one_word && days.size() < 2) refuse_open_end();
-    if (!days.empty()) {
-      add(dates_of(days));
-      clauses_.back().has_own_month = true;
+    if (days.empty()) {
+      add_cadence_of_months();
+    } else {
+      clauses_.push_back({DatesClause{.dates = dates_of(days), .has_own_month = true}});
     }
-    if (days.empty()) add_cadence_of_months();
-    add_months(set_of(months));
-    clauses_.back().crosses_new_year = !std::is_sorted(months.begin(), months.end());
+    clauses_.push_back({MonthsClause{.months = set_of(months),
+                                     .crosses_new_year = !std::ranges::is_sorted(months)}});
     return true;
   }
 
@@ -217,55 +232,57 @@ private:
     const Word word = words_.take();
     if (word.is("last")) return last_place;
     if (word.is("penultimate") || (word.is("next") && words_.skip_all({"to", "last"})))
-      return last_place + 1;
-    if (!word.is(Kind::ordinal) && !equal_ignoring_case(words_.text(word.span), "second")) {
+      return place_from_end(1);
+    if (!word.is(WordKind::ordinal) && !equal_ignoring_case(words_.text(word.span), "second")) {
       words_.back_to(before);
       return std::nullopt;
     }
-    const int number = word.is(Kind::ordinal) ? word.value : 2;
+    const int number = word.is(WordKind::ordinal) ? word.value : 2;
     check_day(number, word.span);
-    return words_.skip_all({"to", "last"}) || words_.skip("last") ? last_place + number - 1
-                                                                  : number;
+    if (words_.skip_all({"to", "last"}) || words_.skip("last")) return place_from_end(number - 1);
+    return number;
   }
 
   void check_day(int number, Span span) const {
     if (number < 1 || number > 31) words_.refuse(span, "{} is not a day of the month; use 1 to 31");
   }
 
-  /// `numbers` allows 15 for 15th.
+  /// `numbers` allows 15 for 15th. A range that runs to "the end" or "the last" ends on the 31st.
   std::vector<int> place_list(bool numbers) {
     const std::size_t start = words_.position();
     int previous = 0;
-    return read_list(words_, {1, 2 * last_place, false, between_}, [&](bool) -> std::optional<int> {
-      const bool ends_range =
-          previous != 0 && (between_ || words_.at(words_.position() - 1).is("to"));
-      words_.skip("the");
-      const Word word = words_.peek();
-      const Word& after = words_.peek(1);
-      if (ends_range && words_.skip("end")) return previous = 31;
-      // After "the 1st and", a bare 10 is more likely a time.
-      numbers = numbers && !word.is(Kind::ordinal);
-      if (numbers && word.is(Kind::number) && !word.is_year() &&
-          !after.is_any("am", "pm", "o'clock", "times", Kind::unit)) {
-        check_day(word.value, word.span);
-        return previous = words_.take().value;
-      }
-      // "The last 3 days" is a clause of its own.
-      const std::optional<int> value =
-          after.is(Kind::number) && words_.peek(2).is(Unit::day) ? std::nullopt : place();
-      if (value && ends_range && *value >= last_place && previous < last_place) {
-        if (*value > last_place) words_.refuse(words_.since(start), "cron cannot express {}");
-        return previous = 31;
-      }
-      previous = value.value_or(0);
-      return value;
-    });
+    return read_list(words_, {.least = 1, .most = place_from_end(32), .between = between_},
+                     [&]() -> std::optional<int> {
+                       const bool ends_range =
+                           previous != 0 && (between_ || words_.at(words_.position() - 1).is("to"));
+                       words_.skip("the");
+                       const Word word = words_.peek();
+                       const Word& after = words_.peek(1);
+                       if (ends_range && words_.skip("end")) return previous = 31;
+                       // After "the 1st and", a bare 10 is more likely a time.
+                       numbers = numbers && !word.is(WordKind::ordinal);
+                       if (numbers && word.is(WordKind::number) && !word.is_year() &&
+                           !after.is_any("am", "pm", "o'clock", "times", WordKind::unit)) {
+                         check_day(word.value, word.span);
+                         return previous = words_.take().value;
+                       }
+                       // "The last 3 days" is a clause of its own.
+                       const std::optional<int> value =
+                           after.is(WordKind::number) && words_.peek(2).is(Unit::day) ? std::nullopt
+                                                                                      : place();
+                       if (value && ends_range && is_from_end(*value) && !is_from_end(previous)) {
+                         if (*value > last_place)
+                           words_.refuse(words_.since(start), "cron cannot express {}");
+                         return previous = 31;
+                       }
+                       previous = value.value_or(0);
+                       return value;
+                     });
   }
 
   static DaysOfMonth dates_of(std::span<const int> places) {
     DaysOfMonth dates;
-    for (const int place : places)
-      place < last_place ? dates.numbered.insert(place) : dates.from_end.insert(place - last_place);
+    for (const int place : places) insert_place(place, dates.numbered, dates.from_end);
     return dates;
   }
 
@@ -273,11 +290,11 @@ private:
   bool places() {
     const std::size_t before = words_.position();
     const bool named = words_.skip(Unit::day);
-    if (within_ || (every_ && words_.peek().is(Kind::number))) return false;
-    const bool numbers = led_ || named || words_.peek(1).is(Kind::month);
+    if (within_ || (every_ && words_.peek().is(WordKind::number))) return false;
+    const bool numbers = led_ || named || words_.peek(1).is(WordKind::month);
     std::vector<int> places = place_list(numbers);
     if (places.empty()) return false;
-    const bool in_words = words_.peek().is_any(Kind::weekday, "weekday");
+    const bool in_words = words_.peek().is_any(WordKind::weekday, "weekday");
     if (!in_words || named) {
       if (words_.peek().is_any(Unit::week, "weekend")) {
         words_.take();
@@ -287,10 +304,10 @@ private:
             "first 7 days\"");
       }
       if (places.size() == 1) refuse_open_end();
-      const bool is_bare_pair = words_.at(before).is(Kind::number) &&
+      const bool is_bare_pair = words_.at(before).is(WordKind::number) &&
                                 words_.text(words_.at(before + 1).span) == "-" &&
                                 words_.at(start_).is("on") && before == start_ + 1;
-      if (is_bare_pair && !words_.peek().is_any("of", Kind::month))
+      if (is_bare_pair && !words_.peek().is_any("of", WordKind::month))
         words_.refuse(words_.since(before),
                       "{} may be one date or a range of days; name the month, or write 1st-15th");
       // Neither "the 5th hour" nor "the last days" is a date.
@@ -301,23 +318,23 @@ private:
       return (has_noun || places != std::vector{last_place}) && add(dates_of(places));
     }
     // In "the 15th and the last Friday", no month has a 15th Friday, so that is a date.
-    const auto is_date = [](int place) { return place > 5 && place < last_place; };
+    const auto is_date = [](int place) { return place > 5 && !is_from_end(place); };
     const auto counted = std::find_if(places.rbegin(), places.rend(), is_date).base();
     const std::vector<int> dates(places.begin(), counted);
     if (counted != places.end()) places.erase(places.begin(), counted);
     const bool splits = !dates.empty();
     if (splits) add(dates_of(dates));
     nth_days(places, before);
-    if (splits) clauses_.back().joint = Clause::Joint::conjunction;
+    if (splits) clauses_.back().joint = Joint::conjunction;
     return true;
   }
 
+  /// Reads the weekdays that follow `places`, which began at the word `start`.
   void nth_days(std::span<const int> places, std::size_t start) {
     const bool is_range = words_.peek(1).is("to");
     const bool any_weekday = words_.skip("weekday");
-    const ValueSet days = any_weekday ? ValueSet{} : set_of(names(Kind::weekday, 0, 6));
-    if (is_range ||
-        std::adjacent_find(places.begin(), places.end(), std::greater_equal{}) != places.end())
+    const ValueSet days = any_weekday ? ValueSet{} : set_of(names(WordKind::weekday, 0, 6));
+    if (is_range || std::ranges::adjacent_find(places, std::greater_equal{}) != places.end())
       words_.refuse(words_.since(start),
                     "{} may count dates or weeks; write \"of the month\" after each date");
     DaysOfMonth dates;
@@ -330,26 +347,36 @@ private:
                 ? "cron cannot express {}; it knows only the first and the last weekday of a month"
                 : "cron cannot express {}; it knows the first to the fifth, and the last");
       }
-      (place == last_place ? dates.nearest_weekday_from_end : dates.nearest_weekday)
-          .insert(place % last_place);
-      (place == last_place ? weekdays.last : weekdays.nth[place - 1]) = days;
+      insert_place(place, dates.nearest_weekday, dates.nearest_weekday_from_end);
+      if (place == last_place) {
+        weekdays.last = days;
+      } else {
+        weekdays.nth[place - 1] = days;
+      }
     }
-    if (every_ && places.size() == 1 && places[0] > 1 && places[0] < last_place &&
+    if (every_ && places.size() == 1 && places[0] > 1 && !is_from_end(places[0]) &&
         !words_.peek().is_any("of", "in")) {
       const Span span = words_.since(start_);
       words_.refuse(span, "cron cannot count weeks, so {} must be counted within the month",
                     std::string{words_.text(span)} + " of the month");
     }
-    any_weekday ? add(dates) : add(weekdays);
+    if (any_weekday) {
+      add(dates);
+    } else {
+      add(weekdays);
+    }
   }
 
   Words& words_;
   Clauses& clauses_;
   std::size_t start_;
-  /// Which words lead up to the days: in or of; between; on or the; every.
+  /// The days follow "in", "of" or "during".
   bool within_ = false;
+  /// They follow "between".
   bool between_ = false;
+  /// They follow a word such as "on" or "the", after which a bare number is a date.
   bool led_ = false;
+  /// They follow "every" or "all".
   bool every_ = false;
 };
 

@@ -1,15 +1,32 @@
 // The grammar of times of day.
 
-#include "core/english/clause.hpp"
-#include "core/english/wording.hpp"
+#include <utility>
+
+#include "core/english/make/read.hpp"
+#include "core/english/make/read_list.hpp"
+#include "core/english/patterns.hpp"
 #include "core/text/ascii.hpp"
 
 namespace cronx::english {
 namespace {
 
-using Kind = Word::Kind;
-
 bool is_time_unit(const Word& word) { return word.is_any(Unit::second, Unit::minute, Unit::hour); }
+
+/// The hours of a part of the day. Those of the night count on past 24.
+struct DayPartHours {
+  int first;
+  int last;
+};
+
+constexpr DayPartHours hours_of(DayPart part) {
+  switch (part) {
+    case DayPart::morning: return {0, 11};
+    case DayPart::afternoon: return {12, 18};
+    case DayPart::evening: return {16, 23};
+    case DayPart::night: return {18, 24 + 5};
+  }
+  std::unreachable();
+}
 
 class TimeReader {
 public:
@@ -29,13 +46,13 @@ public:
 private:
   bool add_marks(Unit unit, ValueSet values) {
     if (values.empty()) return false;
-    clauses_.push_back({.kind = Clause::Kind::marks, .unit = unit, .values = values});
+    clauses_.push_back({MarksClause{unit, values}});
     return true;
   }
 
   template <class... Choice>
   ValueSet numbers(int most, Choice... kinds) {
-    return set_of(read_list(words_, {0, most}, [&](bool) -> std::optional<int> {
+    return set_of(read_list(words_, {0, most}, [&]() -> std::optional<int> {
       if (!words_.peek().is_any(kinds...) || words_.peek(1).is_any("am", "pm")) return std::nullopt;
       return words_.take().value;
     }));
@@ -55,22 +72,22 @@ private:
     words_.skip("the");
     if (words_.peek().is_any("odd", "even") && is_time_unit(words_.peek(1))) {
       const ValueSet parity = words_.take().is("odd") ? odd_numbers : even_numbers;
-      const Unit unit = words_.take().unit();
+      const Unit unit = words_.take().unit;
       return add_marks(unit, parity & (unit == Unit::hour ? all_hours : all_minutes));
     }
     if (every) return false;
     Unit unit = Unit::minute;
     ValueSet values;
     if (is_time_unit(words_.peek())) {
-      unit = words_.take().unit();
-      values = numbers(unit == Unit::hour ? 23 : 59, Kind::number, Kind::mark);
-    } else if (led && words_.peek().is(Kind::ordinal) && words_.peek(1).is(Unit::minute)) {
+      unit = words_.take().unit;
+      values = numbers(unit == Unit::hour ? 23 : 59, WordKind::number, WordKind::mark);
+    } else if (led && words_.peek().is(WordKind::ordinal) && words_.peek(1).is(Unit::minute)) {
       if (words_.peek().value == 1)
         words_.refuse(words_.peek().span, "the {} minute may be :00 or :01; say which");
-      values = numbers(59, Kind::ordinal);
+      values = numbers(59, WordKind::ordinal);
       words_.take();
     } else {
-      values = numbers(59, Kind::mark);
+      values = numbers(59, WordKind::mark);
     }
     const std::size_t before = words_.position();
     if (unit == Unit::hour || !words_.skip("of", "past") ||
@@ -84,27 +101,27 @@ private:
     words_.skip("at");
     words_.skip("a");
     std::size_t length = 0;
-    while (words_.peek(length).is_any(Kind::number, ",", "and")) ++length;
+    while (words_.peek(length).is_any(WordKind::number, ",", "and")) ++length;
     const bool is_fraction = words_.peek().is_any("half", Unit::quarter);
     const bool is_to_hour = words_.peek(length).is("to") && words_.peek(length + 2).is(Unit::hour);
     if (!is_fraction && !is_to_hour &&
         !words_.peek(length).is_any(Unit::minute, Unit::second, "past", "after"))
       return false;
     const ValueSet values =
-        is_fraction ? ValueSet{words_.take().is("half") ? 30 : 15} : numbers(59, Kind::number);
+        is_fraction ? ValueSet{words_.take().is("half") ? 30 : 15} : numbers(59, WordKind::number);
     const Unit unit = words_.skip(Unit::second) ? Unit::second : Unit::minute;
     words_.skip(Unit::minute);
     ValueSet seconds;
     if (words_.peek().is("and") && words_.peek(2).is(Unit::second) && unit == Unit::minute) {
       words_.take();
-      seconds = numbers(59, Kind::number);
+      seconds = numbers(59, WordKind::number);
       if (!words_.skip(Unit::second)) return false;
     }
     const bool backwards = seconds.empty() && words_.skip("to", "before");
     if (!backwards && !words_.skip("past", "after")) return false;
-    if (backwards && words_.peek().is("every") && !words_.peek(1).is(Kind::unit)) return false;
+    if (backwards && words_.peek().is("every") && !words_.peek(1).is(WordKind::unit)) return false;
     if (!skip_whole(unit == Unit::minute ? Unit::hour : Unit::minute) &&
-        words_.peek().is_any(Kind::number, Kind::clock, "noon", "midnight"))
+        words_.peek().is_any(WordKind::number, WordKind::clock, "noon", "midnight"))
       return false;
     ValueSet marks;
     for (const int value : values) marks.insert(backwards ? (60 - value) % 60 : value);
@@ -115,7 +132,7 @@ private:
 
   /// on the hour and half hour; at the top of the hour
   bool on_the_hour() {
-    const bool continues = !clauses_.empty() && clauses_.back().is(Clause::Kind::marks);
+    const bool continues = !clauses_.empty() && clauses_.back().is<MarksClause>();
     if (!words_.skip("on", "at") && !continues) return false;
     words_.skip("the");
     if (words_.skip("top", "starting")) {
@@ -133,8 +150,9 @@ private:
     if (words_.skip("business") && words_.skip(Unit::hour))
       words_.refuse(words_.since(start_), "{} differs from place to place; give the times",
                     "from 9am to 5pm");
-    if (!words_.skip("the") || !words_.peek().is_any(Kind::clock, Kind::number)) return false;
-    const std::vector<int> values = read_list(words_, {0, 23}, [&](bool) -> std::optional<int> {
+    if (!words_.skip("the") || !words_.peek().is_any(WordKind::clock, WordKind::number))
+      return false;
+    const std::vector<int> values = read_list(words_, {0, 23}, [&]() -> std::optional<int> {
       const std::size_t before = words_.position();
       const std::optional<Clock> time = clock(false);
       if (time && time->seconds % hour_seconds == 0) return time->seconds / hour_seconds;
@@ -152,10 +170,11 @@ private:
       const bool named = words_.skip(Unit::minute);
       const Word word = words_.take();
       if (word.value > 59) return std::nullopt;
-      if (word.is(Kind::mark) || (named && word.is(Kind::number))) return word.value;
-      const bool is_past =
-          word.is(Kind::number) && (words_.skip(Unit::minute), words_.skip("past"));
-      if (!is_past || words_.peek().is_any(Kind::number, "noon", "midnight")) return std::nullopt;
+      if (word.is(WordKind::mark) || (named && word.is(WordKind::number))) return word.value;
+      if (!word.is(WordKind::number)) return std::nullopt;
+      words_.skip(Unit::minute);
+      if (!words_.skip("past") || words_.peek().is_any(WordKind::number, "noon", "midnight"))
+        return std::nullopt;
       skip_whole(Unit::hour);
       return word.value;
     };
@@ -163,7 +182,7 @@ private:
     if (!first) return false;
     const std::optional<int> last = !starting && words_.skip("to", "and") ? minute() : first;
     if (!last || *last < *first) return false;
-    clauses_.push_back({.kind = Clause::Kind::minute_window, .values = {*first, *last}});
+    clauses_.push_back({MinuteWindowClause{*first, *last}});
     return true;
   }
 
@@ -171,8 +190,7 @@ private:
   bool window() {
     if (words_.skip("all") && words_.skip(Unit::day) &&
         equal_ignoring_case(words_.text(words_.at(start_ + 1).span), "day")) {
-      clauses_.push_back(
-          {.kind = Clause::Kind::window, .clocks = {Clock{0}, Clock{day_seconds - 1}}});
+      clauses_.push_back({WindowClause{Clock{0}, Clock{day_seconds - 1}}});
       return true;
     }
     words_.back_to(start_);
@@ -188,9 +206,9 @@ private:
     const bool between = words_.skip("between");
     const bool opens =
         (!between && (words_.skip("from") || (starting && words_.skip("at")))) || starting;
-    const bool continues = !clauses_.empty() && clauses_.back().is(Clause::Kind::window);
+    const bool continues = !clauses_.empty() && clauses_.back().is<WindowClause>();
     const bool bare = opens || between || continues ||
-                      (words_.peek(1).is("to") && !words_.peek(3).is_any("of", Kind::month));
+                      (words_.peek(1).is("to") && !words_.peek(3).is_any("of", WordKind::month));
     const int number = words_.peek().value;
     const bool military = words_.peek().is_year() && (number < Years::min || number > Years::max) &&
                           (opens || between);
@@ -200,21 +218,19 @@ private:
         words_.skip_all({"ending", "at"}))
       return end_of_window(*first, false, military);
     if (!opens) return false;
-    clauses_.push_back({.kind = Clause::Kind::start, .clocks = {*first}});
+    clauses_.push_back({StartClause{*first}});
     return true;
   }
 
   bool end_of_window(const Clock& first, bool exclusive, bool military = false) {
     const std::optional<Clock> last = clock(true, military);
     // "From 1 to 15 of the month" is about days.
-    const std::size_t noun = !words_.peek().is("of")                 ? 0
-                             : words_.peek(1).is_any("the", "every") ? 2
-                                                                     : 1;
-    if (!last || (words_.peek(noun).is_any(Kind::month, Unit::month) &&
-                  words_.at(words_.position() - 1).is(Kind::number)))
+    std::size_t noun = 0;
+    if (words_.peek().is("of")) noun = words_.peek(1).is_any("the", "every") ? 2 : 1;
+    if (!last || (words_.peek(noun).is_any(WordKind::month, Unit::month) &&
+                  words_.at(words_.position() - 1).is(WordKind::number)))
       return false;
-    clauses_.push_back(
-        {.kind = Clause::Kind::window, .amount = exclusive ? 1 : 0, .clocks = {first, *last}});
+    clauses_.push_back({WindowClause{first, *last, exclusive}});
     if (!exclusive) words_.skip("inclusive");
     return true;
   }
@@ -227,9 +243,9 @@ private:
       times.push_back(*time);
       const std::size_t before = words_.position();
       const bool is_listed = skip_separator(words_) && !words_.at(words_.position() - 1).is("or") &&
-                             !words_.peek(1).is_any(Kind::month, "times");
+                             !words_.peek(1).is_any(WordKind::month, "times");
       const Word& previous = words_.at(before - 1);
-      if (is_listed && previous.is(Kind::number) && words_.peek().is(Kind::number) &&
+      if (is_listed && previous.is(WordKind::number) && words_.peek().is(WordKind::number) &&
           words_.peek(1).is_any("past", "after", Unit::minute))
         words_.refuse(previous.span, "{} may be an hour or minutes; write each time in full");
       const bool military = previous.is_year();
@@ -240,7 +256,7 @@ private:
       }
     }
     if (times.empty()) return false;
-    clauses_.push_back({.kind = Clause::Kind::clocks, .clocks = std::move(times)});
+    clauses_.push_back({ClocksClause{std::move(times)}});
     return true;
   }
 
@@ -249,10 +265,10 @@ private:
     const std::size_t before = words_.position();
     words_.skip("a");
     const Word amount = words_.take();
-    const int minutes = amount.is("half")          ? 30
-                        : amount.is(Unit::quarter) ? 15
-                        : amount.is(Kind::number)  ? amount.value
-                                                   : 0;
+    int minutes = 0;
+    if (amount.is("half")) minutes = 30;
+    if (amount.is(Unit::quarter)) minutes = 15;
+    if (amount.is(WordKind::number)) minutes = amount.value;
     // A bare "10 to 5" is a window.
     const bool can_go_back = words_.skip(Unit::minute) || amount.is(Unit::quarter);
     if (minutes > 0 && minutes < 60) {
@@ -291,48 +307,59 @@ private:
     return words_.peek().span.offset == words_.at(words_.position() - 1).span.end();
   }
 
+  /// noon; 12 noon; midnight
+  std::optional<Clock> named_clock() {
+    const Word& first = words_.peek();
+    const bool is_twelve = (first.is(WordKind::number) && first.value == 12) ||
+                           (first.is(WordKind::clock) && first.time == TimeOfDay{.hour = 12});
+    if (is_twelve && words_.peek(1).is_any("noon", "midnight")) words_.take();
+    if (words_.skip("noon")) return Clock{12 * hour_seconds};
+    if (words_.skip("midnight")) return Clock{0};
+    return std::nullopt;
+  }
+
+  /// A time without "half past" before it or "in the evening" after it.
   std::optional<Clock> plain_clock(bool bare, bool military) {
+    if (const std::optional<Clock> named = named_clock()) return named;
     const std::size_t start = words_.position();
-    if (words_.peek().is(Kind::number) || words_.peek().is(Kind::clock)) {
-      if (words_.peek().value == (words_.peek().is(Kind::clock) ? 120000 : 12) &&
-          words_.peek(1).is_any("noon", "midnight"))
-        words_.take();
-    }
-    if (words_.peek().is_any("noon", "midnight"))
-      return Clock{words_.take().is("noon") ? 12 * hour_seconds : 0};
     const Word word = words_.take();
     const bool is_count =
-        word.is(Kind::number) && words_.peek().is_any(Unit::minute, Unit::second, Unit::day);
-    if (!word.is_any(Kind::number, Kind::clock) || is_count) return std::nullopt;
-    const bool packed = word.digits > 2;
-    if (packed && (word.digits > 4 || !(military || words_.peek().is_any("am", "pm"))))
+        word.is(WordKind::number) && words_.peek().is_any(Unit::minute, Unit::second, Unit::day);
+    if (!word.is_any(WordKind::number, WordKind::clock) || is_count) return std::nullopt;
+    const bool is_military = word.digits > 2;
+    if (is_military && (word.digits > 4 || !(military || words_.peek().is_any("am", "pm"))))
       return std::nullopt;
-    int digits = word.is(Kind::clock) ? word.value : word.value * (packed ? 100 : 10000);
+    TimeOfDay time = word.is(WordKind::clock) ? word.time : TimeOfDay{.hour = word.value};
+    if (is_military) time = {.hour = word.value / 100, .minute = word.value % 100};
+    // nine thirty
     if (const Word& next = words_.peek();
-        word.digits == 0 && next.is(Kind::number) && next.digits == 0 && next.value >= 10)
-      digits += words_.take().value * 100;
-    const bool continental =
-        word.is(Kind::number) && !packed && adjoins() && words_.text(words_.peek().span) == "h";
+        word.digits == 0 && next.is(WordKind::number) && next.digits == 0 && next.value >= 10)
+      time.minute = words_.take().value;
+    // 9h30
+    const bool continental = word.is(WordKind::number) && !is_military && adjoins() &&
+                             words_.text(words_.peek().span) == "h";
     if (continental) {
       words_.take();
-      if (words_.peek().is(Kind::number) && words_.peek().digits == 2 && adjoins())
-        digits += words_.take().value * 100;
+      if (words_.peek().is(WordKind::number) && words_.peek().digits == 2 && adjoins())
+        time.minute = words_.take().value;
     }
-    const bool certain = continental || words_.skip("o'clock") || word.is(Kind::clock) || bare;
+    const bool certain = continental || words_.skip("o'clock") || word.is(WordKind::clock) || bare;
     const bool pm = words_.peek().is("pm");
     const bool twelve_hour = words_.skip("am", "pm");
     if (!certain && !twelve_hour) return std::nullopt;
-    const int hour = digits / 10000;
-    if (digits == 240000 && !twelve_hour)
+    if (time == TimeOfDay{.hour = 24} && !twelve_hour)
       words_.refuse(words_.since(start), "{} is the start of the next day", "midnight");
-    if (hour > (twelve_hour ? 12 : 23) || (pm && hour == 0) || digits / 100 % 100 > 59 ||
-        digits % 100 > 59)
+    if (time.hour > (twelve_hour ? 12 : 23) || (pm && time.hour == 0) || time.minute > 59 ||
+        time.second > 59)
       words_.refuse(words_.since(start), "{} is not a time of day");
-    const bool padded = continental || word.digits == 4 || (word.digits == 2 && hour < 10);
-    return Clock{.seconds = (twelve_hour ? hour % 12 + (pm ? 12 : 0) : hour) * hour_seconds +
-                            digits / 100 % 100 * 60 + digits % 100,
-                 .open = !twelve_hour && !padded && hour >= 1 && hour <= 12,
-                 .twelve_hour = twelve_hour};
+    if (twelve_hour) {
+      time.hour = time.hour % 12 + (pm ? 12 : 0);
+      return Clock{.seconds = time.seconds_since_midnight(), .twelve_hour = true};
+    }
+    // 9h, 0900 and 09:00 are written only on the 24-hour clock.
+    const bool padded = continental || word.digits == 4 || (word.digits == 2 && time.hour < 10);
+    return Clock{.seconds = time.seconds_since_midnight(),
+                 .ambiguous = !padded && time.hour >= 1 && time.hour <= 12};
   }
 
   Words& words_;
@@ -341,6 +368,16 @@ private:
 };
 
 }  // namespace
+
+Clock place_in(DayPart part, Clock clock, const Words& words) {
+  const auto [first, last] = hours_of(part);
+  const int step = clock.ambiguous ? day_seconds / 2 : day_seconds;
+  for (int time = clock.seconds % step; time / hour_seconds <= last; time += step) {
+    if (time / hour_seconds >= first)
+      return {.seconds = time % day_seconds, .twelve_hour = true, .span = clock.span};
+  }
+  words.refuse(clock.span, "{} is not in that part of the day");
+}
 
 bool read_times(Words& words, Clauses& clauses) { return TimeReader{words, clauses}.read(); }
 

@@ -3,13 +3,10 @@
 
 #include <algorithm>
 
-#include "core/english/clause.hpp"
+#include "core/english/make/read.hpp"
 
 namespace cronx::english {
 namespace {
-
-using Kind = Clause::Kind;
-using Joint = Clause::Joint;
 
 /// The longest sentence of explain() fits.
 constexpr std::size_t max_clauses = 128;
@@ -17,7 +14,7 @@ constexpr std::size_t max_clauses = 128;
 bool read_setting(Words& words, Clauses& clauses) {
   const std::size_t start = words.position();
   if (words.skip_all({"counted", "from", "the", "unix", "epoch"})) {
-    clauses.push_back({.kind = Kind::epoch});
+    clauses.push_back({EpochClause{}});
     return true;
   }
   if (words.skip("once")) words.skip(",");
@@ -25,13 +22,13 @@ bool read_setting(Words& words, Clauses& clauses) {
   words.skip("every");
   words.skip("system");
   if (words.skip("startup")) {
-    clauses.push_back({.kind = Kind::startup});
+    clauses.push_back({StartupClause{}});
     return true;
   }
   words.back_to(start);
   words.skip("in");
-  if (!words.peek().is(Word::Kind::zone)) return words.back_to(start);
-  clauses.push_back({.kind = Kind::zone, .span = words.take().span});
+  if (!words.peek().is(WordKind::zone)) return words.back_to(start);
+  clauses.push_back({ZoneClause{}, words.take().span});
   words.skip("time");
   return true;
 }
@@ -47,9 +44,9 @@ public:
       if (clauses_.size() > max_clauses)
         words_.refuse(clauses_.back().span,
                       "a phrase may have at most 128 parts, and {} is past that");
-      if (words_.peek(1).is_any(Word::Kind::end, ",")) words_.skip("only");
+      if (words_.peek(1).is_any(WordKind::end, ",")) words_.skip("only");
       words_.skip(")");
-    } while (!words_.peek().is(Word::Kind::end));
+    } while (!words_.peek().is(WordKind::end));
     return std::move(clauses_);
   }
 
@@ -74,13 +71,12 @@ private:
       words_.refuse(words_.since(lead), "{} must follow the schedule that it is left out of");
     for (std::size_t i = first; i < clauses_.size(); ++i)
       clauses_[i].within = words_.at(start).is_any("of", "in", "during");
-    const bool goes_on =
+    const bool still_excepted =
         first > 0 && !limits && continues_exception(clauses_[first - 1], clauses_[first], joint);
     for (std::size_t i = first; i < clauses_.size(); ++i) {
       Clause& clause = clauses_[i];
-      if (!clause.is(Kind::zone)) clause.span = words_.since(start);
-
-      clause.excepted = excepted || goes_on;
+      if (!clause.is<ZoneClause>()) clause.span = words_.since(start);
+      clause.excepted = excepted || still_excepted;
     }
     clauses_[first].joint = excepted ? Joint::comma : joint;
     if (first > 0 && !clauses_[first].excepted)
@@ -106,22 +102,25 @@ private:
     return true;
   }
 
+  /// Whether `clause` belongs to the exception before it, as in "except Mondays and Fridays" or
+  /// "except the 1st of March".
   static bool continues_exception(const Clause& before, const Clause& clause, Joint joint) {
     if (!before.excepted) return false;
     if (joint == Joint::conjunction)
-      return before.names_days() ? clause.names_days() : clause.is(before.kind);
-    const bool is_counted =
-        before.is(Kind::dates) || (before.is(Kind::weekdays) && !before.weekdays.is_plain());
-    return joint == Joint::none && is_counted &&
-           (clause.is(Kind::months) || (clause.is(Kind::cadence) && clause.within));
+      return before.names_days() ? clause.names_days() : clause.is_same_kind(before);
+    const auto* weekdays = before.as<WeekdaysClause>();
+    const bool counts_within_month =
+        before.is<DatesClause>() || (weekdays != nullptr && !weekdays->weekdays.is_plain());
+    return joint == Joint::none && counts_within_month &&
+           (clause.is<MonthsClause>() || (clause.is<CadenceClause>() && clause.within));
   }
 
   /// "Except Sundays in March" may leave out four days, or keep only March.
   void check_after_exception(const Clause& before, const Clause& clause) const {
-    if (!before.excepted || clause.joint == Joint::conjunction || clause.kind >= Kind::zone) return;
-    const bool is_clear = clause.joint == Joint::comma && clause.is(Kind::years);
+    if (!before.excepted || clause.joint == Joint::conjunction || clause.is_setting()) return;
+    const bool is_clear = clause.joint == Joint::comma && clause.is<YearsClause>();
     const bool gives_times =
-        before.names_days() && clause.names_times() && !clause.is(Kind::window);
+        before.names_days() && clause.names_times() && !clause.is<WindowClause>();
     if (!is_clear && !gives_times)
       words_.refuse(clause.span,
                     "{} may or may not belong to the exception; put the exception last");
@@ -132,14 +131,14 @@ private:
       words_.refuse(words_.peek().span,
                     "cron repeats, so {} needs a period, such as \"once a day\"");
     if (words_.peek().is_any("starting", "ending", "to", "before", "after", "next") &&
-        !words_.peek(1).is(Word::Kind::end)) {
+        !words_.peek(1).is(WordKind::end)) {
       words_.refuse(
           words_.peek().span,
           "cannot place {}; cron has no first or last run, and cannot count from another day");
     }
     while (words_.skip("at", "on", "in", "of", "from", "between", "during", "every", "the", "a"))
       continue;
-    if (!words_.peek().is(Word::Kind::end)) words_.refuse(words_.peek().span, "cannot place {}");
+    if (!words_.peek().is(WordKind::end)) words_.refuse(words_.peek().span, "cannot place {}");
     words_.refuse(words_.since(lead), "something must follow {}");
   }
 
@@ -147,44 +146,49 @@ private:
   Clauses clauses_;
 };
 
+/// Whether a clause that is not an exception passes `test`.
 template <class Test>
-bool has(const Rule& rule, Test test) {
-  return std::any_of(rule.begin(), rule.end(),
-                     [&](const Clause& clause) { return !clause.excepted && test(clause); });
+bool has_clause(const Rule& rule, Test test) {
+  return std::ranges::any_of(
+      rule, [&](const Clause& clause) { return !clause.excepted && test(clause); });
 }
 
 bool has_times(const Rule& rule) {
-  return has(rule, [](const Clause& clause) { return clause.names_times(); });
+  return has_clause(rule, [](const Clause& clause) { return clause.names_times(); });
 }
 bool has_days(const Rule& rule) {
-  return has(rule, [](const Clause& clause) { return clause.names_days(); });
+  return has_clause(rule, [](const Clause& clause) { return clause.names_days(); });
 }
 
+/// Whether `clause` begins a new rule, and does not add to `rule`.
 bool starts_rule(const Rule& rule, const Clause& clause) {
   if (clause.joint == Joint::none || clause.excepted || rule.empty()) return false;
-  const bool repeated = has(rule, [&](const Clause& earlier) { return earlier.is(clause.kind); });
-  if (clause.joint == Joint::conjunction && clause.is(Kind::period) && has_times(rule)) return true;
-  if (clause.joint == Joint::conjunction && rule.back().is(Kind::cadence) && !rule.back().within)
+  const bool repeated =
+      has_clause(rule, [&](const Clause& earlier) { return earlier.is_same_kind(clause); });
+  if (clause.joint == Joint::conjunction && clause.is<PeriodClause>() && has_times(rule))
+    return true;
+  if (clause.joint == Joint::conjunction && rule.back().is<CadenceClause>() && !rule.back().within)
     return true;
   if (rule.back().names_times() == clause.names_times())
-    return clause.joint == Joint::conjunction && clause.is(Kind::clocks) &&
-           !rule.back().is(Kind::clocks);
-  return clause.joint == Joint::conjunction || (repeated && !clause.is(Kind::marks));
+    return clause.joint == Joint::conjunction && clause.is<ClocksClause>() &&
+           !rule.back().is<ClocksClause>();
+  return clause.joint == Joint::conjunction || (repeated && !clause.is<MarksClause>());
 }
 
 /// A limit at either end of the phrase may have been meant for every rule.
 void check_outer_limit(const std::vector<Rule>& rules, const Rule& rule, const Clause& clause,
                        const Words& words) {
-  const bool is_date = has(
-      rule, [&](const Clause& other) { return other.is(Kind::dates) && (&other + 1 == &clause); });
+  const bool is_date = has_clause(rule, [&](const Clause& other) {
+    return other.is<DatesClause>() && (&other + 1 == &clause);
+  });
   const bool limits =
-      clause.excepted || clause.is(Kind::years) || (clause.is(Kind::months) && !is_date);
+      clause.excepted || clause.is<YearsClause>() || (clause.is<MonthsClause>() && !is_date);
   const auto has_own = [&](const Rule& each) {
-    return std::any_of(each.begin(), each.end(), [&](const Clause& other) {
-      return other.is(clause.kind) && other.excepted == clause.excepted;
+    return std::ranges::any_of(each, [&](const Clause& other) {
+      return other.is_same_kind(clause) && other.excepted == clause.excepted;
     });
   };
-  if (limits && !std::all_of(rules.begin(), rules.end(), has_own))
+  if (limits && !std::ranges::all_of(rules, has_own))
     words.refuse(
         clause.span,
         "{} may hold for one part of the phrase or for all; say it in each part that it is for, "
@@ -192,12 +196,12 @@ void check_outer_limit(const std::vector<Rule>& rules, const Rule& rule, const C
 }
 
 void check_rules(const std::vector<Rule>& rules, const Words& words) {
-  const bool any_days = std::any_of(rules.begin(), rules.end(), has_days);
+  const bool any_days = std::ranges::any_of(rules, has_days);
   for (const Rule& rule : rules) {
     const Span span = span_of(rule);
-    const bool says_when = has(rule, [](const Clause& clause) {
-      return !clause.is(Kind::months) && !clause.is(Kind::years) &&
-             !(clause.is(Kind::cadence) && clause.within);
+    const bool says_when = has_clause(rule, [](const Clause& clause) {
+      return !clause.is<MonthsClause, YearsClause>() &&
+             !(clause.is<CadenceClause>() && clause.within);
     });
     if (!says_when) words.refuse(span, "{} needs a time or a day");
     if (rules.size() == 1) return;
@@ -215,7 +219,7 @@ void check_rules(const std::vector<Rule>& rules, const Words& words) {
 Phrase read_phrase(Words& words) {
   Phrase phrase;
   for (Clause& clause : ClauseReader{words}.read()) {
-    if (clause.kind >= Kind::zone) {
+    if (clause.is_setting()) {
       if (clause.excepted) words.refuse(clause.span, "{} cannot be left out");
       phrase.settings.push_back(std::move(clause));
       continue;

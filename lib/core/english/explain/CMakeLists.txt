@@ -1,0 +1,9 @@
+cronx_sources(cronx
+  describe.cpp
+  describe_days.cpp
+  describe_times.cpp
+  explain.cpp
+  word_days.cpp
+  word_times.cpp
+  wording.cpp
+)

@@ -1,0 +1,13 @@
+cronx_sources(cronx
+  make.cpp
+  parts.cpp
+  read_days.cpp
+  read_phrase.cpp
+  read_repetition.cpp
+  read_times.cpp
+  resolve_days.cpp
+  resolve_times.cpp
+  split_words.cpp
+  vocabulary.cpp
+  words.cpp
+)

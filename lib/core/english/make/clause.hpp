@@ -1,0 +1,177 @@
+#pragma once
+
+// What a phrase says, as data. read.hpp builds it from the words, and resolve.hpp turns it into
+// times and days.
+
+#include <algorithm>
+#include <cstdint>
+#include <span>
+#include <variant>
+#include <vector>
+
+#include <cronx/fields.hpp>
+
+#include "core/english/make/word.hpp"
+#include "core/text/words.hpp"
+
+namespace cronx::english {
+
+enum class DayPart { morning, afternoon, evening, night };
+
+/// A time of day as it was written.
+struct Clock {
+  /// Since midnight.
+  int seconds = 0;
+  /// It is a time such as `5` or `5:30`, which the words around it may put in the afternoon.
+  bool ambiguous = false;
+  /// It has am, pm or a part of the day.
+  bool twelve_hour = false;
+  Span span{};
+
+  /// False for a time that is only implied, such as the start of "before noon".
+  bool is_written() const { return span.length != 0; }
+};
+
+// Clauses that name times of day.
+
+/// at 9:00 and 17:30
+struct ClocksClause {
+  std::vector<Clock> clocks;
+};
+/// every 15 minutes
+struct PeriodClause {
+  std::int64_t seconds;
+};
+/// twice an hour
+struct FrequencyClause {
+  int count;
+  Unit unit;
+};
+/// at :15 and :45; during odd hours
+struct MarksClause {
+  Unit unit;
+  ValueSet values;
+};
+/// from 9am to 5pm
+struct WindowClause {
+  Clock first;
+  Clock last;
+  /// As in "before noon".
+  bool excludes_last = false;
+};
+/// starting at 9am
+struct StartClause {
+  Clock first;
+};
+/// from :05 to :30; starting at :05, where `first` and `last` are equal
+struct MinuteWindowClause {
+  int first;
+  int last;
+};
+
+// Clauses that name days.
+
+/// every morning
+struct DayPartClause {
+  DayPart part;
+};
+/// every day; every 3 months
+struct CadenceClause {
+  std::int64_t count;
+  Unit unit;
+  /// It comes from "every June", and the clause with the month follows.
+  bool has_own_month = false;
+};
+/// on the 1st and the last day
+struct DatesClause {
+  DaysOfMonth dates;
+  /// It comes from "June 1", and the clause with the month follows.
+  bool has_own_month = false;
+};
+/// on Mondays; on the last Friday
+struct WeekdaysClause {
+  DaysOfWeek weekdays;
+};
+/// in March
+struct MonthsClause {
+  /// Empty for "those months".
+  ValueSet months;
+  /// As in "November to February".
+  bool crosses_new_year = false;
+};
+/// in 2030
+struct YearsClause {
+  Years years;
+};
+
+// Settings, which hold for the whole phrase.
+
+/// Asia/Kolkata. The name is the text of the clause's span.
+struct ZoneClause {};
+/// counted from the Unix epoch
+struct EpochClause {};
+/// at startup
+struct StartupClause {};
+
+/// How a clause is tied to the one before it.
+enum class Joint { none, comma, conjunction };
+
+/// A few words that say one thing about a schedule.
+struct Clause {
+  std::variant<ClocksClause, PeriodClause, FrequencyClause, MarksClause, WindowClause, StartClause,
+               MinuteWindowClause, DayPartClause, CadenceClause, DatesClause, WeekdaysClause,
+               MonthsClause, YearsClause, ZoneClause, EpochClause, StartupClause>
+      meaning;
+  Span span{};
+  Joint joint = Joint::none;
+  /// It follows "except".
+  bool excepted = false;
+  /// It starts with "of" or "in". "Of every month" says where days lie, and "every month" also says
+  /// how often.
+  bool within = false;
+
+  /// Whether it is any of these kinds.
+  template <class... Kind>
+  bool is() const {
+    return (std::holds_alternative<Kind>(meaning) || ...);
+  }
+  /// Null if it is of another kind.
+  template <class Kind>
+  const Kind* as() const {
+    return std::get_if<Kind>(&meaning);
+  }
+  bool is_same_kind(const Clause& other) const { return meaning.index() == other.meaning.index(); }
+
+  bool names_times() const {
+    return is<ClocksClause, PeriodClause, FrequencyClause, MarksClause, WindowClause, StartClause,
+              MinuteWindowClause>();
+  }
+  bool names_days() const {
+    return is<DayPartClause, CadenceClause, DatesClause, WeekdaysClause, MonthsClause,
+              YearsClause>();
+  }
+  bool is_setting() const { return is<ZoneClause, EpochClause, StartupClause>(); }
+};
+
+using Clauses = std::vector<Clause>;
+
+/// Times on days. "Weekdays at 9 and weekends at 11" is two rules.
+using Rule = Clauses;
+
+struct Phrase {
+  std::vector<Rule> rules;
+  Clauses settings;
+};
+
+inline Span span_of(const Rule& rule) {
+  return between(rule.front().span.offset, rule.back().span.end());
+}
+
+inline bool repeats_within_day(std::span<const Clause> rule) {
+  return std::ranges::any_of(rule, [](const Clause& clause) {
+    if (const auto* frequency = clause.as<FrequencyClause>()) return frequency->unit < Unit::day;
+    return clause.is<PeriodClause, MarksClause>();
+  });
+}
+
+}  // namespace cronx::english

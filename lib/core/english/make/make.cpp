@@ -1,0 +1,121 @@
+// make works in four steps: a phrase to words (words.hpp), words to clauses (read.hpp), clauses to
+// times and days (resolve.hpp), and those to sets of fields (parts.hpp). This file runs them.
+
+#include <cronx/english.hpp>
+#include <cronx/spelling.hpp>
+
+#include "core/english/make/parts.hpp"
+#include "core/english/make/read.hpp"
+#include "core/english/patterns.hpp"
+#include "core/syntax/writer.hpp"
+#include "core/text/ascii.hpp"
+
+namespace cronx {
+namespace english {
+namespace {
+
+constexpr std::size_t max_expressions = 60;
+/// Past this many lines, a plain interval reads better as `@every`.
+constexpr std::size_t max_lines_for_interval = 4;
+
+/// "Every 2 hours" is written `*/2`, and so follows the clock when daylight saving starts or ends.
+Schedule schedule_of(const Fields& block, bool repeats) {
+  const bool has_step =
+      plain_cycle_of(block.minutes, 60) != 0 || plain_cycle_of(block.hours, 24) != 0;
+  if (!repeats || !has_step) return Schedule{block};
+  return Schedule::parse(write_fields(block, false, rules_of(Dialect::cron)).text.value_or(""));
+}
+
+/// The length of a phrase that says nothing but "every so long".
+std::optional<std::chrono::seconds> plain_interval(const Phrase& phrase, const Words& words) {
+  if (phrase.rules.size() != 1 || phrase.rules[0].size() != 1) return std::nullopt;
+  const Clause& clause = phrase.rules[0][0];
+  if (const auto* cadence = clause.as<CadenceClause>(); cadence && cadence->unit <= Unit::week)
+    return std::chrono::seconds{seconds_in(cadence->unit)};
+  const auto* period = clause.as<PeriodClause>();
+  if (period == nullptr) return std::nullopt;
+  // The parser knows the limits of an interval, and has the words for them.
+  const auto written = Schedule::try_parse("@every " + std::to_string(period->seconds) + 's');
+  if (!written) words.refuse(clause.span, written.error().what());
+  return written->interval();
+}
+
+/// Null if the phrase has no such setting. It may be given twice only in the same words.
+template <class Setting>
+const Clause* setting(const Phrase& phrase, const Words& words) {
+  const Clause* found = nullptr;
+  for (const Clause& clause : phrase.settings) {
+    if (!clause.is<Setting>()) continue;
+    if (found != nullptr && !equal_ignoring_case(words.text(found->span), words.text(clause.span)))
+      words.refuse_pair(found->span, clause.span);
+    found = &clause;
+  }
+  return found;
+}
+
+std::vector<Schedule> schedules_of(const Phrase& phrase, const Words& words) {
+  if (const Clause* startup = setting<StartupClause>(phrase, words)) {
+    if (!phrase.rules.empty() || phrase.settings.size() > 1)
+      words.refuse(startup->span, "{} cannot be combined with anything else");
+    return {Schedule::reboot()};
+  }
+  if (phrase.rules.empty()) words.refuse(phrase.settings[0].span, "{} needs a time or a day");
+  const std::optional<std::chrono::seconds> interval = plain_interval(phrase, words);
+  const Clause* epoch = setting<EpochClause>(phrase, words);
+  if (epoch != nullptr && !interval)
+    words.refuse(epoch->span, "{} goes only with a plain interval, such as \"every 7 minutes\"");
+  if (interval && (epoch != nullptr ||
+                   (phrase.rules[0][0].is<PeriodClause>() && day_seconds % interval->count() != 0)))
+    return {Schedule::every(*interval)};
+
+  std::vector<Schedule> schedules;
+  for (const Part& part : parts_of(phrase.rules, words))
+    for (const Fields& block : blocks_of(part))
+      schedules.push_back(schedule_of(block, part.repeats));
+  if (interval && schedules.size() > max_lines_for_interval) return {Schedule::every(*interval)};
+  if (schedules.size() > max_expressions)
+    words.refuse(span_of(phrase.rules.back()), "this would take more than 60 expressions");
+  return schedules;
+}
+
+Zone zone_named(Span span, const Words& words) {
+  std::string_view name = words.text(span);
+  // "UTC+05:30" is the offset itself.
+  if (name.size() > 3 && equal_ignoring_case(name.substr(0, 3), "utc")) name.remove_prefix(3);
+  try {
+    return Zone::named(name);
+  } catch (const ParseError& error) {
+    words.refuse(span, error.what(), error.fix());
+  }
+}
+
+std::vector<std::string> expressions_for(std::string_view text) {
+  if (text.size() > max_phrase_bytes)
+    throw ParseError{"the phrase is longer than the limit of 8 KiB"};
+  Words words{text};
+  if (words.peek().is(WordKind::end))
+    throw ParseError{"the phrase is empty; try \"every weekday at 9:30am\""};
+  const Phrase phrase = read_phrase(words);
+  const Clause* zone = setting<ZoneClause>(phrase, words);
+  std::vector<std::string> expressions;
+  for (Schedule& schedule : schedules_of(phrase, words)) {
+    if (zone != nullptr) schedule = schedule.in_zone(zone_named(zone->span, words));
+    expressions.push_back(to_expression(schedule));
+  }
+  return expressions;
+}
+
+}  // namespace
+}  // namespace english
+
+std::vector<std::string> make(std::string_view phrase) { return english::expressions_for(phrase); }
+
+std::expected<std::vector<std::string>, ParseError> try_make(std::string_view phrase) {
+  try {
+    return make(phrase);
+  } catch (const ParseError& error) {
+    return std::unexpected{error};
+  }
+}
+
+}  // namespace cronx

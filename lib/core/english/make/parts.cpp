@@ -1,0 +1,167 @@
+#include "core/english/make/parts.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/english/days.hpp"
+#include "core/english/explain/describe.hpp"
+#include "core/english/explain/wording.hpp"
+#include "core/search/month.hpp"
+
+namespace cronx::english {
+namespace {
+
+/// One schedule for the days of two, if the fields can say that.
+std::optional<Fields> merged(Fields a, const Fields& b) {
+  if (a.years != b.years) return std::nullopt;
+  if (a.days == b.days && a.weekdays == b.weekdays && a.day_rule == b.day_rule) {
+    a.months |= b.months;
+    return a;
+  }
+  const auto needs_both = [](const Fields& fields) {
+    return fields.day_rule == DayRule::both &&
+           fields.days.is_every_day() == fields.weekdays.is_every_day();
+  };
+  if (a.months != b.months || needs_both(a) || needs_both(b)) return std::nullopt;
+  const auto dates = [](const Fields& fields) {
+    return fields.days.is_every_day() ? DaysOfMonth{} : fields.days;
+  };
+  const auto weekdays = [](const Fields& fields) {
+    return fields.weekdays.is_every_day() ? DaysOfWeek{} : fields.weekdays;
+  };
+  a.days = united(dates(a), dates(b));
+  a.weekdays = united(weekdays(a), weekdays(b));
+  a.day_rule = is_empty(a.days) || is_empty(a.weekdays) ? DayRule::both : DayRule::either;
+  if (is_empty(a.days)) a.days.numbered = all_days;
+  if (is_empty(a.weekdays)) a.weekdays.every = all_weekdays;
+  return a.simplified();
+}
+
+struct Overlap {
+  bool shared = false;
+  bool only_in_first = false;
+  bool only_in_second = false;
+};
+
+Overlap compare_days(const Fields& a, const Fields& b) {
+  Overlap overlap;
+  bool share_a_year = false;
+  // One year past the last that can be listed stands for all the later ones.
+  for (int year = Years::min; year <= Years::max + 1; ++year) {
+    share_a_year |= a.years.contains(year) && b.years.contains(year);
+    overlap.only_in_first |= a.years.contains(year) && !b.years.contains(year);
+    overlap.only_in_second |= b.years.contains(year) && !a.years.contains(year);
+  }
+  for (const int month : a.months | b.months) {
+    any_shape_of(month, [&](MonthShape shape) {
+      const ValueSet first = a.months.contains(month) ? a.days_in(shape) : ValueSet{};
+      const ValueSet second = b.months.contains(month) ? b.days_in(shape) : ValueSet{};
+      overlap.shared |= share_a_year && !(first & second).empty();
+      overlap.only_in_first |= !(first - second).empty();
+      overlap.only_in_second |= !(second - first).empty();
+      return false;
+    });
+  }
+  return overlap;
+}
+
+/// Takes from one of two parts the instants that both have.
+void separate(Part& earlier, Part& later, const Words& words) {
+  const auto disjoint = [](ValueSet a, ValueSet b) { return (a & b).empty(); };
+  if (std::ranges::equal(earlier.times, later.times, disjoint)) return;
+  const Overlap overlap = compare_days(earlier.days, later.days);
+  if (!overlap.shared) return;
+  if (overlap.only_in_first && overlap.only_in_second)
+    words.refuse(later.span,
+                 "{} would run twice at once on some days; name days or times that do not overlap");
+  TimesOfDay& narrow = overlap.only_in_second ? earlier.times : later.times;
+  const TimesOfDay& wide = overlap.only_in_second ? later.times : earlier.times;
+  for (std::size_t minute = 0; minute < narrow.size(); ++minute)
+    narrow[minute] = narrow[minute] - wide[minute];
+}
+
+/// Joins `part` to an earlier one that has the same days or the same times, if there is one.
+void add_part(std::vector<Part>& parts, const Part& part) {
+  for (Part& earlier : parts) {
+    if (earlier.days == part.days) {
+      for (std::size_t minute = 0; minute < part.times.size(); ++minute)
+        earlier.times[minute] |= part.times[minute];
+      return;
+    }
+    if (earlier.times != part.times) continue;
+    if (const auto days = merged(earlier.days, part.days)) {
+      earlier.days = *days;
+      return;
+    }
+  }
+  parts.push_back(part);
+}
+
+void check_can_fire(const Fields& days, Span span, const Words& words) {
+  if (days.can_fire()) return;
+  words.refuse(span, "this never happens: " + words_for(describe_why_never(days)));
+}
+
+/// For each set that occurs in `sets`, the places where it does.
+std::map<std::uint64_t, ValueSet> places_by_set(std::span<const ValueSet> sets) {
+  std::map<std::uint64_t, ValueSet> places;
+  for (std::size_t place = 0; place < sets.size(); ++place)
+    if (!sets[place].empty()) places[sets[place].bits()].insert(static_cast<int>(place));
+  return places;
+}
+
+}  // namespace
+
+std::vector<Part> parts_of(const std::vector<Rule>& rules, const Words& words) {
+  std::vector<Part> parts;
+  for (const Rule& rule : rules) {
+    const std::vector<Fields> groups = resolve_days(rule, words);
+    const Span span = span_of(rule);
+    const TimesOfDay times = resolve_times(rule, groups.size() == 1 && is_daily(groups[0]), words);
+    if (times == TimesOfDay{}) words.refuse(span, "{} leaves no time of day");
+    for (const Fields& days : groups) {
+      Fields in_any_year = days;
+      in_any_year.years = {};
+      check_can_fire(in_any_year, span, words);
+      add_part(parts, {days, times, span, repeats_within_day(rule)});
+    }
+  }
+  for (const Part& part : parts) check_can_fire(part.days, part.span, words);
+  for (std::size_t later = 1; later < parts.size(); ++later)
+    for (std::size_t earlier = 0; earlier < later; ++earlier)
+      separate(parts[earlier], parts[later], words);
+  return parts;
+}
+
+std::vector<Fields> blocks_of(const Part& part) {
+  struct Grid {
+    std::array<ValueSet, 24> minutes_of_hour{};
+    std::array<ValueSet, 60> hours_of_minute{};
+  };
+  std::map<std::uint64_t, Grid> grids;
+  for (int minute = 0; minute < day_minutes; ++minute) {
+    if (part.times[minute].empty()) continue;
+    Grid& grid = grids[part.times[minute].bits()];
+    grid.minutes_of_hour[minute / 60].insert(minute % 60);
+    grid.hours_of_minute[minute % 60].insert(minute / 60);
+  }
+  std::vector<Fields> blocks;
+  for (const auto& [seconds, grid] : grids) {
+    const auto by_hour = places_by_set(grid.minutes_of_hour);
+    const auto by_minute = places_by_set(grid.hours_of_minute);
+    const bool use_hours = by_hour.size() <= by_minute.size();
+    for (const auto& [set, places] : use_hours ? by_hour : by_minute) {
+      Fields& block = blocks.emplace_back(part.days);
+      block.seconds = ValueSet::from_bits(seconds);
+      block.minutes = use_hours ? ValueSet::from_bits(set) : places;
+      block.hours = use_hours ? places : ValueSet::from_bits(set);
+    }
+  }
+  const auto first_time = [](const Fields& block) {
+    return std::array{block.hours.first(), block.minutes.first(), block.seconds.first()};
+  };
+  std::ranges::sort(blocks, {}, first_time);
+  return blocks;
+}
+
+}  // namespace cronx::english

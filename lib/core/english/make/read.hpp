@@ -1,0 +1,26 @@
+#pragma once
+
+// The grammar: from words to clauses. Each function throws ParseError for words that it recognises
+// but must refuse.
+
+#include <optional>
+
+#include "core/english/make/clause.hpp"
+#include "core/english/make/words.hpp"
+
+namespace cronx::english {
+
+Phrase read_phrase(Words& words);
+
+/// Each adds the clauses that start at the next word and returns true, or takes no word and returns
+/// false.
+bool read_repetition(Words& words, Clauses& clauses);
+bool read_times(Words& words, Clauses& clauses);
+bool read_days(Words& words, Clauses& clauses);
+
+std::optional<DayPart> day_part_of(const Word& word);
+
+/// `clock` as a time in `part` of the day.
+Clock place_in(DayPart part, Clock clock, const Words& words);
+
+}  // namespace cronx::english

@@ -1,0 +1,373 @@
+// From clauses to the seconds of a day.
+
+#include <algorithm>
+
+#include "core/english/make/read.hpp"
+#include "core/english/make/resolve.hpp"
+
+namespace cronx::english {
+namespace {
+
+constexpr int noon = 12 * hour_seconds;
+
+/// `last` is past 24 hours when the window runs overnight.
+struct Window {
+  int first = 0;
+  int last = day_seconds - 1;
+};
+
+/// What a rule says about the seconds, the minutes or the hours: a step, particular values, or
+/// nothing.
+struct Level {
+  Unit unit;
+  const Clause* source = nullptr;
+  /// In seconds.
+  int step = 0;
+  ValueSet marks{};
+
+  bool is_set() const { return source != nullptr; }
+};
+
+/// A clause that a rule may have only once.
+template <class Meaning>
+struct SingleClause {
+  const Meaning* meaning = nullptr;
+  const Clause* source = nullptr;
+
+  explicit operator bool() const { return meaning != nullptr; }
+  const Meaning* operator->() const { return meaning; }
+};
+
+class TimeResolver {
+public:
+  TimeResolver(std::span<const Clause> rule, bool daily, const Words& words)
+      : rule_(rule), daily_(daily), words_(words) {}
+
+  TimesOfDay resolve() {
+    for (const Clause& clause : rule_)
+      if (clause.is<DayPartClause>()) note_once(day_part_, clause);
+    for (const Clause& clause : rule_)
+      if (!clause.excepted) note(clause);
+    apply_frequency();
+    apply_minute_window();
+    if (repeats()) {
+      fill_repeating();
+    } else {
+      fill_clocks();
+    }
+    for (const Clause& clause : rule_)
+      if (clause.excepted && clause.names_times()) leave_out(clause);
+    check_frequency();
+    return times_;
+  }
+
+private:
+  [[noreturn]] void refuse_pair(const Clause& earlier, const Clause& later) const {
+    words_.refuse_pair(earlier.span, later.span);
+  }
+
+  template <class Meaning>
+  void note_once(SingleClause<Meaning>& slot, const Clause& clause) const {
+    if (slot) refuse_pair(*slot.source, clause);
+    slot = {clause.as<Meaning>(), &clause};
+  }
+
+  bool repeats() const { return seconds_.is_set() || minutes_.is_set() || hours_.is_set(); }
+
+  Level& level_of(Unit unit) {
+    if (unit == Unit::hour) return hours_;
+    return unit == Unit::minute ? minutes_ : seconds_;
+  }
+
+  const Level& coarsest_level() const {
+    if (hours_.is_set()) return hours_;
+    return minutes_.is_set() ? minutes_ : seconds_;
+  }
+
+  void note(const Clause& clause) {
+    if (const auto* listed = clause.as<ClocksClause>()) {
+      if (clocks_clause_ != nullptr && clause.joint == Joint::none)
+        refuse_pair(*clocks_clause_, clause);
+      clocks_clause_ = &clause;
+      clocks_.insert(clocks_.end(), listed->clocks.begin(), listed->clocks.end());
+    } else if (const auto* period = clause.as<PeriodClause>()) {
+      if (period->seconds > day_seconds)
+        words_.refuse(clause.span,
+                      "cron cannot combine {} with times or days, because it does not count "
+                      "from one run to the next; name days of the week or of the month");
+      set_step(clause, static_cast<int>(period->seconds));
+    } else if (const auto* marks = clause.as<MarksClause>()) {
+      Level& level = level_of(marks->unit);
+      if (level.is_set() && (level.step != 0 || clause.joint == Joint::none))
+        refuse_pair(*level.source, clause);
+      level.source = &clause;
+      level.marks |= marks->values;
+    } else if (clause.is<WindowClause, StartClause>()) {
+      if (!windows_.empty() && clause.joint == Joint::none) refuse_pair(*windows_.back(), clause);
+      windows_.push_back(&clause);
+    } else if (clause.is<MinuteWindowClause>()) {
+      note_once(minute_window_, clause);
+    } else if (const auto* frequency = clause.as<FrequencyClause>()) {
+      if (frequency->unit <= Unit::day) note_once(frequency_, clause);
+    }
+  }
+
+  /// A step belongs to the longest unit that divides it.
+  void set_step(const Clause& clause, int seconds) {
+    Unit unit = Unit::second;
+    if (seconds % minute_seconds == 0) unit = Unit::minute;
+    if (seconds % hour_seconds == 0) unit = Unit::hour;
+    Level& level = level_of(unit);
+    if (level.is_set()) refuse_pair(*level.source, clause);
+    level.source = &clause;
+    level.step = seconds;
+  }
+
+  /// "4 times an hour" is every 15 minutes, unless other words say when.
+  void apply_frequency() {
+    if (!frequency_) return;
+    const int whole = seconds_in(frequency_->unit);
+    const bool told_when = !clocks_.empty() || repeats();
+    if (told_when || (frequency_->count == 1 && whole == day_seconds)) return;
+    const int gap = whole / frequency_->count;
+    if (whole % frequency_->count != 0 ||
+        (whole == day_seconds && (!windows_.empty() || gap % 60 != 0)))
+      words_.refuse(frequency_.source->span, "{} does not say when; list the times");
+    set_step(*frequency_.source, gap);
+  }
+
+  void check_frequency() const {
+    if (!frequency_) return;
+    std::vector<int> counts(static_cast<std::size_t>(day_seconds / seconds_in(frequency_->unit)));
+    for (int minute = 0; minute < day_minutes; ++minute)
+      for (const int second : times_[minute])
+        ++counts[(minute * 60 + second) / seconds_in(frequency_->unit)];
+    const bool has_gaps = clocks_.empty() || frequency_->unit == Unit::day;
+    if (std::ranges::max(counts) != frequency_->count || !has_gaps)
+      words_.refuse(frequency_.source->span, "{} does not agree with the times that are given");
+  }
+
+  void apply_minute_window() {
+    if (!minute_window_) return;
+    const auto [first, last] = *minute_window_.meaning;
+    const bool only_starts = first == last;
+    const int step = minutes_.step / minute_seconds;
+    ValueSet marks;
+    if (only_starts && !minutes_.is_set() && hours_.step != 0) {
+      marks = {first};
+    } else if (only_starts && step != 0 && 60 % step == 0) {
+      marks = ValueSet::range(step == 1 ? first : first % step, 59, step);
+    } else if (!only_starts && step != 0 && step < 60) {
+      marks = ValueSet::range(first, last, step);
+    } else {
+      words_.refuse(minute_window_.source->span,
+                    "{} needs a step that fits in an hour, such as \"every 10 minutes\"");
+    }
+    minutes_ = {.unit = Unit::minute, .source = minute_window_.source, .marks = marks};
+  }
+
+  /// `clock` in the part of the day that the rule names, if it names one.
+  Clock placed(const Clock& clock) const {
+    if (!day_part_) return clock;
+    const Clock time = place_in(day_part_->part, clock, words_);
+    if (day_part_->part == DayPart::night && time.seconds < noon && !daily_)
+      words_.refuse(clock.span,
+                    "{} at night may belong to the next day; name the day that it falls on, "
+                    "without \"night\"");
+    return time;
+  }
+
+  /// A time without am or pm is on the 24-hour clock, unless the others in its list cast doubt on
+  /// that.
+  std::vector<int> settled(const std::vector<Clock>& written) const {
+    const bool mixed = std::ranges::any_of(written, &Clock::twelve_hour);
+    std::vector<int> times;
+    for (const Clock& each : written) {
+      const Clock clock = placed(each);
+      const bool is_midday = clock.seconds >= noon;
+      const bool goes_back = !times.empty() && clock.seconds <= times.back();
+      if (clock.ambiguous && (goes_back || (mixed && !is_midday)))
+        words_.refuse(clock.span, "{} needs am or pm");
+      times.push_back(clock.seconds);
+    }
+    return times;
+  }
+
+  void insert(int time) { times_[time / 60].insert(time % 60); }
+
+  void fill_clocks() {
+    if (!windows_.empty())
+      words_.refuse(windows_.front()->span, "{} needs to know how often, such as \"every hour\"");
+    if (clocks_.empty() && day_part_)
+      words_.refuse(day_part_.source->span, "{} needs a time, such as \"at 9\"");
+    if (clocks_.empty()) insert(0);
+    for (const int time : settled(clocks_)) insert(time);
+  }
+
+  /// In "1-5pm" and "9am to 5", one end settles the other.
+  static void settle_ends(Clock& first, Clock& last) {
+    if (first.ambiguous && last.twelve_hour && first.seconds % noon + noon < last.seconds)
+      first.seconds = first.seconds % noon + noon;
+    const bool leads = first.twelve_hour || (!first.ambiguous && first.seconds == noon);
+    if (last.ambiguous && leads && last.seconds <= first.seconds) {
+      if (last.seconds + noon > first.seconds) last.seconds += noon;
+      last.ambiguous = false;
+    }
+  }
+
+  /// Whether an end without am or pm was probably not meant on the 24-hour clock, as in "9 to 5".
+  bool is_doubtful(const Clock& first, const Clock& last) const {
+    constexpr int ten_o_clock = 10 * hour_seconds;
+    if (!first.is_written()) return last.ambiguous && last.seconds < noon;
+    if (last.seconds > first.seconds) return false;
+    if (first.ambiguous)
+      return first.seconds < ten_o_clock || !words_.text(last.span).starts_with('0');
+    return last.ambiguous && last.seconds < ten_o_clock && last.seconds + noon > first.seconds;
+  }
+
+  Window window_of(const Clause& clause, const WindowClause& written) const {
+    Clock first = written.first.is_written() ? placed(written.first) : written.first;
+    Clock last = placed(written.last);
+    settle_ends(first, last);
+    if (is_doubtful(first, last)) words_.refuse(clause.span, "{} needs am or pm");
+    const bool names_an_hour = last.is_written() && last.span.length <= 2 && !last.twelve_hour;
+    if (names_an_hour && !clause.excepted && !(minutes_.marks - ValueSet{0}).empty())
+      words_.refuse(last.span,
+                    "{} may be the start of that hour or all of it; give the minutes too");
+    const bool overnight = last.seconds <= first.seconds;
+    if (last.seconds == first.seconds && !written.excludes_last)
+      words_.refuse(clause.span, "{} starts and ends at the same time");
+    Window window{first.seconds, last.seconds};
+    if (overnight) window.last += day_seconds;
+    if (written.excludes_last) --window.last;
+    if (window.last >= day_seconds && !daily_) {
+      words_.refuse(clause.span,
+                    "{} runs into the next day, which may not be one of the days named; end it at "
+                    "23:59, and give the hours from midnight a window of their own");
+    }
+    return window;
+  }
+
+  Window window_from(const Clause& clause, const StartClause& start, int period) const {
+    const int first = placed(start.first).seconds;
+    if (day_seconds % period != 0 || (first >= period && period > hour_seconds))
+      words_.refuse(clause.span,
+                    "{} leaves it open whether the runs go on past midnight; give a last time, or "
+                    "the day's first");
+    return {first};
+  }
+
+  /// The windows in which a step of `period` seconds runs. With none written, that is the whole
+  /// day.
+  std::vector<Window> windows_for(int period, const Clause& source) const {
+    std::vector<Window> windows;
+    for (const Clause* clause : windows_) {
+      if (const auto* start = clause->as<StartClause>())
+        windows.push_back(window_from(*clause, *start, period));
+      if (const auto* window = clause->as<WindowClause>())
+        windows.push_back(window_of(*clause, *window));
+    }
+    if (!windows.empty()) return windows;
+    if (day_seconds % period != 0)
+      words_.refuse(source.span,
+                    "{} does not divide a day, so with other words it needs a first and a "
+                    "last time, such as \"from 9am to 5pm\"");
+    return {Window{}};
+  }
+
+  /// The values of `level` that fire within each step of `top`.
+  ValueSet marks_below(const Level& top, const Level& level) const {
+    const int unit = seconds_in(level.unit);
+    if (level.step >= 60 * unit) refuse_pair(*top.source, *level.source);
+    if (level.step != 0) return ValueSet::range(0, 59, level.step / unit);
+    if (level.is_set()) return level.marks;
+    // "Every 10 seconds of even hours" leaves the minutes free. "At second 10 of every hour" does
+    // not.
+    const bool is_free = level.unit == Unit::minute && seconds_.is_set() &&
+                         (top.step == 0 || seconds_.marks.size() != 1);
+    return is_free ? all_minutes : ValueSet{0};
+  }
+
+  /// The seconds after the start of each step of `top` at which the finer levels fire.
+  std::vector<int> offsets_below(const Level& top) const {
+    const ValueSet seconds = top.unit > Unit::second ? marks_below(top, seconds_) : ValueSet{0};
+    const ValueSet minutes = top.unit > Unit::minute ? marks_below(top, minutes_) : ValueSet{0};
+    std::vector<int> offsets;
+    for (const int minute : minutes)
+      for (const int second : seconds) offsets.push_back(minute * minute_seconds + second);
+    return offsets;
+  }
+
+  void fill_repeating() {
+    const Level& top = coarsest_level();
+    if (clocks_clause_ != nullptr) refuse_pair(*top.source, *clocks_clause_);
+    if (day_part_ && windows_.empty())
+      words_.refuse(day_part_.source->span,
+                    "{} needs a first and a last time, such as \"from 6 to 11\"");
+    const int unit = seconds_in(top.unit);
+    const int field_size = top.unit == Unit::hour ? 24 : 60;
+    const int period = top.step != 0 ? top.step : unit;
+    const bool has_finer_level = (top.unit > Unit::second && seconds_.is_set()) ||
+                                 (top.unit > Unit::minute && minutes_.is_set());
+    // A bare step counts from the very second at which its window opens.
+    const bool is_bare = top.step != 0 && !has_finer_level;
+    const std::vector<int> offsets = offsets_below(top);
+    for (const Window window : windows_for(period, *top.source)) {
+      const int start = is_bare ? window.first : window.first / unit * unit;
+      for (int base = start; base <= window.last; base += period) {
+        if (top.step == 0 && !top.marks.contains(base / unit % field_size)) continue;
+        for (const int offset : offsets)
+          if (base + offset >= window.first && base + offset <= window.last)
+            insert((base + offset) % day_seconds);
+      }
+    }
+  }
+
+  void leave_out(const Clause& clause) {
+    const TimesOfDay before = times_;
+    const auto erase = [&](int time) {
+      times_[time / 60] = times_[time / 60] - ValueSet{time % 60};
+    };
+    if (const auto* listed = clause.as<ClocksClause>()) {
+      for (const int time : settled(listed->clocks)) erase(time);
+    } else if (const auto* written = clause.as<WindowClause>()) {
+      const Window window = window_of(clause, *written);
+      for (int time = window.first; time <= window.last; ++time) erase(time % day_seconds);
+    } else if (const auto* marks = clause.as<MarksClause>()) {
+      for (int minute = 0; minute < day_minutes; ++minute) {
+        if (marks->unit == Unit::second) {
+          times_[minute] = times_[minute] - marks->values;
+        } else if (marks->values.contains(marks->unit == Unit::hour ? minute / 60 : minute % 60)) {
+          times_[minute] = {};
+        }
+      }
+    } else {
+      words_.refuse(clause.span, "{} cannot be left out; name times, or a first and a last time");
+    }
+    if (times_ == before)
+      words_.refuse(clause.span, "{} is not among the times, so it cannot be left out");
+  }
+
+  std::span<const Clause> rule_;
+  bool daily_;
+  const Words& words_;
+
+  Level seconds_{Unit::second};
+  Level minutes_{Unit::minute};
+  Level hours_{Unit::hour};
+  std::vector<Clock> clocks_;
+  std::vector<const Clause*> windows_;
+  const Clause* clocks_clause_ = nullptr;
+  SingleClause<MinuteWindowClause> minute_window_;
+  SingleClause<FrequencyClause> frequency_;
+  SingleClause<DayPartClause> day_part_;
+  TimesOfDay times_{};
+};
+
+}  // namespace
+
+TimesOfDay resolve_times(std::span<const Clause> rule, bool daily, const Words& words) {
+  return TimeResolver{rule, daily, words}.resolve();
+}
+
+}  // namespace cronx::english

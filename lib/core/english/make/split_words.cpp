@@ -1,0 +1,213 @@
+// Cuts a phrase into words, and looks each one up.
+
+#include <string>
+#include <utility>
+
+#include "core/english/make/vocabulary.hpp"
+#include "core/english/make/words.hpp"
+#include "core/text/ascii.hpp"
+#include "core/text/words.hpp"
+
+namespace cronx::english {
+namespace {
+
+bool is_line_end(char c) { return c == '\n' || c == '\r'; }
+bool is_ascii(char c) { return static_cast<unsigned char>(c) < 0x80; }
+bool is_zone_character(char c) {
+  return is_letter(c) || is_digit(c) || std::string_view{"/_+-:"}.contains(c);
+}
+
+/// The one word that two make, as in "twenty-first", "business day" and "odd numbered".
+std::optional<Word> compound_of(const Word& first, const Word& second, bool hyphenated) {
+  const bool is_tens =
+      first.is(WordKind::number) && first.digits == 0 && first.value >= 20 && first.value % 10 == 0;
+  if (is_tens && hyphenated && second.is(Unit::second))
+    return Word{.kind = WordKind::ordinal, .value = first.value + 2};
+  if (is_tens && second.is_any(WordKind::number, WordKind::ordinal) && second.digits == 0 &&
+      second.value < 10)
+    return Word{.kind = second.kind, .value = first.value + second.value};
+  if (first.is_any("business", Unit::week) && second.is(Unit::day))
+    return Word{.kind = WordKind::plain, .meaning = "weekday"};
+  if (first.is("weekend") && second.is(Unit::day)) return first;
+  if (first.is_any("odd", "even") && second.is("numbered")) return first;
+  return std::nullopt;
+}
+
+class Splitter {
+public:
+  explicit Splitter(std::string_view phrase) : text_(phrase) {}
+
+  std::vector<Word> split() && {
+    while (at_ < text_.size()) {
+      if (is_line_end(here()) || is_full_stop()) {
+        ++at_;
+      } else if (const std::size_t blank = blank_at(text_, at_); blank != 0) {
+        at_ += blank;
+      } else if (at_point_five()) {
+        for (const std::string_view word : {"and", "a", "half"})
+          words_.push_back({.kind = WordKind::plain, .meaning = word, .span = {at_, 2}});
+        at_ += 2;
+      } else {
+        const std::size_t start = at_;
+        Word word = read();
+        word.span = {start, at_ - start};
+        add(word);
+      }
+    }
+    words_.push_back({.span = {text_.size(), 0}});
+    return std::move(words_);
+  }
+
+private:
+  char here(std::size_t ahead = 0) const {
+    return at_ + ahead < text_.size() ? text_[at_ + ahead] : '\0';
+  }
+  std::string_view rest() const { return text_.substr(at_); }
+
+  /// After an abbreviation, or at the end.
+  bool is_full_stop() const {
+    return here() == '.' && here(1) != '.' && at_ > 0 &&
+           (is_letter(text_[at_ - 1]) || at_ + 1 == text_.size());
+  }
+
+  /// As in "1.5 hours". With two digits after the point, it is a time of day.
+  bool at_point_five() const {
+    return rest().starts_with(".5") && !is_digit(here(2)) && at_ > 0 && is_digit(text_[at_ - 1]);
+  }
+
+  template <class Test>
+  std::size_t length_of(Test test, std::size_t from = 0) const {
+    std::size_t length = from;
+    while (test(here(length))) ++length;
+    return length;
+  }
+
+  Word read() {
+    if (is_digit(here())) return read_number();
+    if (here() == ':' && is_digit(here(1))) {
+      ++at_;
+      return {.kind = WordKind::mark, .value = read_digits()};
+    }
+    if (const std::size_t length = zone_length(); length != 0) {
+      at_ += length;
+      return {.kind = WordKind::zone};
+    }
+    const Span span{at_, word_length()};
+    at_ += span.length;
+    const Word* known = look_up(lowered(span.in(text_)));
+    if (known == nullptr) refuse_unknown(span);
+    return *known;
+  }
+
+  std::size_t word_length() const {
+    if (rest().starts_with("...")) return 3;
+    if (!is_ascii(here())) return length_of([](char c) { return !is_ascii(c); });
+    if (!is_letter(here())) return 1;
+    if (here(1) == '.' && to_lower(here(2)) == 'm') return 3;
+    const std::size_t letters = length_of(is_letter);
+    const std::string_view after = rest().substr(letters);
+    for (const std::string_view apostrophe : {"'", "’"})
+      if (after.starts_with(apostrophe)) return length_of(is_letter, letters + apostrophe.size());
+    return letters;
+  }
+
+  /// `Asia/Kolkata`, `UTC+05:30`, or any other name in brackets. 0 if no zone starts here.
+  std::size_t zone_length() const {
+    const std::size_t letters = length_of(is_letter);
+    if (letters == 0) return 0;
+    const std::size_t length = length_of(is_zone_character);
+    if (const Word* known = look_up(lowered(rest().substr(0, letters))))
+      return known->is(WordKind::zone) ? length : 0;
+    const bool bracketed = at_ > 0 && text_[at_ - 1] == '(' && here(length) == ')';
+    return here(letters) == '/' || bracketed ? length : 0;
+  }
+
+  int read_digits() {
+    const Span span{at_, length_of(is_digit)};
+    if (span.length > 9) refuse_in(text_, span, "{} is too large");
+    int value = 0;
+    for (; at_ < span.end(); ++at_) value = value * 10 + (here() - '0');
+    return value;
+  }
+
+  /// The minutes or the seconds of a time: a colon or a point, and exactly two digits.
+  bool at_clock_part() const {
+    return (here() == ':' || here() == '.') && length_of(is_digit, 1) == 3;
+  }
+
+  int read_clock_part() {
+    ++at_;
+    return read_digits();
+  }
+
+  Word read_number() {
+    const std::size_t start = at_;
+    Word word{.kind = WordKind::number, .digits = static_cast<int>(length_of(is_digit))};
+    word.value = read_digits();
+    if (word.digits <= 2 && at_clock_part()) {
+      word.kind = WordKind::clock;
+      word.time.hour = std::exchange(word.value, 0);
+      word.time.minute = read_clock_part();
+      if (at_clock_part()) word.time.second = read_clock_part();
+    }
+    const bool is_length = !words_.empty() && words_.back().is("every") && at_point_five();
+    if ((here() == ':' || here() == '.') && is_digit(here(1)) && !is_length) {
+      refuse_in(text_, {start, at_ - start + length_of(is_digit, 1)},
+                "{} is neither a whole number nor a time such as 9:05");
+    }
+    if (here() == '/' && is_digit(here(1))) {
+      refuse_in(text_, {start, at_ - start + length_of(is_digit, 1)},
+                "{} is read differently in different countries; name the month");
+    }
+    const std::string ending = lowered(rest().substr(0, length_of(is_letter)));
+    if (word.is(WordKind::number) &&
+        (ending == "st" || ending == "nd" || ending == "rd" || ending == "th")) {
+      word.kind = WordKind::ordinal;
+      at_ += 2;
+    }
+    return word;
+  }
+
+  bool is_hyphen(const Word& word) const { return word.span.in(text_) == "-"; }
+
+  /// Adds `word`, or joins it to the word before it where together they are one.
+  void add(const Word& word) {
+    if (words_.empty()) {
+      words_.push_back(word);
+      return;
+    }
+    // In "3rd-to-last", the hyphens around "to" say nothing more.
+    if (word.is("to") && words_.back().is("to") && is_hyphen(word) != is_hyphen(words_.back()) &&
+        words_.back().span.end() == word.span.offset) {
+      if (!is_hyphen(word)) words_.back() = word;
+      return;
+    }
+    const bool hyphenated = words_.size() > 1 && is_hyphen(words_.back());
+    Word& before = words_[words_.size() - (hyphenated ? 2 : 1)];
+    if (std::optional<Word> compound = compound_of(before, word, hyphenated)) {
+      compound->span = between(before.span.offset, word.span.end());
+      before = *compound;
+      if (hyphenated) words_.pop_back();
+      return;
+    }
+    // The hyphen of "half-hour" does not mean "to".
+    if (hyphenated && before.is_any("half", Unit::quarter)) words_.pop_back();
+    words_.push_back(word);
+  }
+
+  [[noreturn]] void refuse_unknown(Span span) const {
+    const std::string spelling = lowered(span.in(text_));
+    if (const auto why = why_unsupported(spelling)) refuse_in(text_, span, *why);
+    refuse_in(text_, span, "unknown word {}", likely_spelling(spelling).value_or(""));
+  }
+
+  std::vector<Word> words_;
+  std::string_view text_;
+  std::size_t at_ = 0;
+};
+
+}  // namespace
+
+std::vector<Word> split_words(std::string_view phrase) { return Splitter{phrase}.split(); }
+
+}  // namespace cronx::english

@@ -1,0 +1,22 @@
+#pragma once
+
+// The words that make knows. Each function takes a spelling in lower case.
+
+#include <optional>
+#include <string_view>
+
+#include "core/english/make/word.hpp"
+
+namespace cronx::english {
+
+/// Null for an unknown word.
+const Word* look_up(std::string_view spelling);
+
+/// The known word that `spelling` is most likely a slip for, if any is near enough.
+std::optional<std::string_view> likely_spelling(std::string_view spelling);
+
+/// The message for a word that people often use but cron cannot express, such as "sunset". `{}`
+/// stands for the word.
+std::optional<std::string_view> why_unsupported(std::string_view spelling);
+
+}  // namespace cronx::english
