@@ -160,6 +160,7 @@ TEST_CASE("intervals and startup") {
 TEST_CASE("never, with the reason") {
   check_rows({
       {"0 0 30 2 *", "Never: February has no 30th"},
+      {"0 0 30,31W 2 *", "Never: February has no 30th or weekday nearest 31st"},
       {"0 0 31 2,4 *", "Never: February and April have no 31st"},
       {"0 0 0 29 2 * 2027", "Never: February has no 29th in 2027"},
       {"0 0 0 * 2 1#5 2027", "Never: February has no fifth Monday in 2027"},

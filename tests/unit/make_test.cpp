@@ -125,6 +125,37 @@ TEST_CASE("exceptions and several rules") {
   });
 }
 
+TEST_CASE("try_make returns the expressions, or the error that make would throw") {
+  const auto made = cronx::try_make("at 9:00 and 17:30");
+  REQUIRE(made);
+  CHECK(*made == std::vector<std::string>{"0 9 * * *", "30 17 * * *"});
+
+  const auto refused = cronx::try_make("every wendesday at 9");
+  REQUIRE(!refused);
+  CHECK(std::string{refused.error().what()} == "unknown word \"wendesday\"");
+  CHECK(refused.error().text() == "every wendesday at 9");
+  CHECK(refused.error().span() == cronx::Span{6, 9});
+  CHECK(refused.error().fix() == "every wednesday at 9");
+
+  for (const char* phrase : {"", "on February 30", "at 9 in Mars/Olympus"}) {
+    CAPTURE(phrase);
+    CHECK(!cronx::try_make(phrase));
+  }
+}
+
+TEST_CASE("abbreviations and compound words have their values") {
+  check_rows({
+      {"tues, weds and thurs", "0 0 * * 2-4"},
+      {"sept 30", "0 0 30 9 *"},
+      {"on the thirty-first", "0 0 31 * *"},
+      {"every ninety seconds before 00:02", "0 0 * * * | 30 1 0 * * *"},
+      {"at nine forty-five", "45 9 * * *"},
+      {"at 12:00 noon", "0 12 * * *"},
+      {"at 24:00", "\"24:00\" is the start of the next day => at midnight"},
+      {"at 9:30:60", "\"9:30:60\" is not a time of day"},
+  });
+}
+
 TEST_CASE("refusals") {
   check_rows({
       {"", "the phrase is empty; try \"every weekday at 9:30am\""},

@@ -1,5 +1,11 @@
+// Counts a month's runs without visiting each one. The month is cut into slots of at most an hour,
+// and the runs in a slot follow from the sizes of the fields.
+//
+// Two clocks are involved. The running clock is that of the zone in which a schedule runs, and the
+// shown clock is that of the zone for which the calendar is drawn.
+
 #include <algorithm>
-#include <numeric>
+#include <functional>
 
 #include <cronx/calendar.hpp>
 #include <cronx/time.hpp>
@@ -11,8 +17,7 @@ namespace {
 
 using namespace std::chrono;
 
-/// A stretch of time within one hour of the running clock and one hour of the shown clock, in which
-/// the running clock does only one thing.
+/// A stretch of time that lies within one hour of each clock, and is all of one kind.
 struct Slot {
   enum class Kind {
     plain,
@@ -72,14 +77,15 @@ Slot slot_from(sys_seconds begin, const Zone& running, const Zone& shown) {
 }
 
 std::vector<RunningDay> cut_into_slots(year_month month, const Zone& running, const Zone& shown) {
-  // No zone is a whole day from UTC.
+  // No zone is a whole day from UTC, so a day on either side covers the month in any zone.
   const sys_seconds from = std::max<sys_seconds>(sys_days{month / 1} - days{1}, earliest_time);
   const sys_seconds until =
       std::min<sys_seconds>(sys_days{month / last} + days{2}, latest_time + 1s);
   std::vector<RunningDay> result;
   for (sys_seconds time = from; time < until;) {
     Slot slot = slot_from(time, running, shown);
-    time = slot.end = std::min(slot.end, until);
+    slot.end = std::min(slot.end, until);
+    time = slot.end;
     const local_seconds seen = shown.to_local(slot.begin);
     const year_month_day seen_date{floor<days>(seen)};
     if (seen_date.year() / seen_date.month() != month) continue;
@@ -107,13 +113,13 @@ int times_before(const Fields& fields, int second) {
 }
 
 bool fires_on(const Fields& fields, const RunningDay& day) {
-  // The search ends with the year 9999 on the running clock too.
+  // Schedule::next() finds nothing after the year 9999 of the running clock, and this must agree.
   return day.year <= 9999 && fields.years.contains(day.year) && fields.months.contains(day.month) &&
          fields.days_in(day.shape).contains(day.day);
 }
 
-/// The daylight-saving rule is left to the schedule: it fires at all of a repeated slot's times or
-/// at none.
+/// Where daylight saving matters, this asks the schedule, so that the rule is written once. A
+/// schedule fires at all of a repeated slot's times or at none, so one search settles such a slot.
 std::int64_t runs_in(const Slot& slot, const Schedule& schedule, bool day_matches,
                      const Zone& zone) {
   if (slot.kind == Slot::Kind::jump) return schedule.matches(slot.begin, zone) ? 1 : 0;
@@ -128,6 +134,7 @@ std::int64_t runs_in(const Slot& slot, const Schedule& schedule, bool day_matche
   return times_before(fields, end) - times_before(fields, slot.second_of_hour);
 }
 
+/// The runs of `@every`, which are the multiples of `interval` since the epoch.
 std::int64_t multiples_in(const Slot& slot, seconds interval) {
   const auto before = [&](sys_seconds time) {
     return (time.time_since_epoch() + interval - 1s) / interval;
@@ -170,7 +177,7 @@ std::vector<ZoneGroup> by_zone(std::span<const Schedule> schedules, const Zone& 
 }  // namespace
 
 std::int64_t MonthLoad::total() const {
-  return std::accumulate(hours.begin(), hours.end(), std::int64_t{0});
+  return std::ranges::fold_left(hours, std::int64_t{0}, std::plus{});
 }
 
 MonthLoad month_load(std::span<const Schedule> schedules, year_month month, const Zone& zone) {
@@ -182,7 +189,7 @@ MonthLoad month_load(std::span<const Schedule> schedules, year_month month, cons
         load.days[slot.shown_day].clock_change += period.jump_at_begin;
     }
   }
-  // A zone at a time, because the slots of one take 100 KB.
+  // The slots of one zone take 100 KB, so only one zone's are kept at a time.
   for (const auto& [running, members] : by_zone(schedules, zone)) {
     const std::vector<RunningDay> running_days = cut_into_slots(month, running, zone);
     for (const Schedule* schedule : members) add_runs(load, *schedule, running_days, running);

@@ -16,6 +16,7 @@ void check_schedule(const Schedule& schedule, std::string_view expression, const
                     const Zone& zone, std::chrono::sys_seconds now,
                     std::vector<Finding>& findings) {
   if (schedule.kind() != Schedule::Kind::fields) return;
+  // A schedule does not keep its spelling, so the expression is read again for that.
   Syntax syntax;
   Schedule again = ExpressionReader::blank();
   ExpressionReader::read(expression, {.dialect = schedule.dialect()}, again, &syntax);
@@ -27,28 +28,28 @@ void check_schedule(const Schedule& schedule, std::string_view expression, const
 }
 
 /// Asks for the system's zone once, and only if a schedule needs it.
-class ZoneChoice {
+class ZoneCache {
 public:
-  explicit ZoneChoice(const CheckOptions& options)
+  explicit ZoneCache(const CheckOptions& options)
       : dialect_(options.reading.expression.dialect), given_(options.zone) {}
 
   Zone zone_of(const Schedule& schedule) {
     if (schedule.own_zone() || schedule.dialect() != dialect_) return schedule.zone_or(given_);
-    if (!usual_) usual_ = schedule.zone_or(given_);
-    return *usual_;
+    if (!default_zone_) default_zone_ = schedule.zone_or(given_);
+    return *default_zone_;
   }
 
 private:
   Dialect dialect_;
   std::optional<Zone> given_;
-  std::optional<Zone> usual_;
+  std::optional<Zone> default_zone_;
 };
 
 Finding note(std::string_view code, std::string_view message, const Line& line, Span span) {
   return {Severity::note, code, std::string{message}, line.number, std::string{line.text}, span};
 }
 
-/// What system cron would stumble on in the way that the file was saved.
+/// Adds notes about the file as a whole, where system cron would read it differently.
 void check_file(std::string_view text, Dialect dialect, std::vector<Finding>& findings) {
   bool seen_carriage_return = false;
   Line last{};
@@ -82,8 +83,8 @@ void check_file(std::string_view text, Dialect dialect, std::vector<Finding>& fi
 }
 
 void sort_by_place(std::vector<Finding>& findings) {
-  std::stable_sort(findings.begin(), findings.end(), [](const Finding& a, const Finding& b) {
-    return std::pair{a.line, a.span.offset} < std::pair{b.line, b.span.offset};
+  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+    return std::pair{finding.line, finding.span.offset};
   });
 }
 
@@ -91,7 +92,7 @@ void sort_by_place(std::vector<Finding>& findings) {
 
 std::vector<Finding> check(std::string_view expression, const CheckOptions& options) {
   const Line line{1, expression, false};
-  const ParseResult schedule = Schedule::try_parse(expression, options.reading.expression);
+  const auto schedule = Schedule::try_parse(expression, options.reading.expression);
   if (!schedule) return {syntax_finding(schedule.error(), line, {0, expression.size()})};
   std::vector<Finding> findings;
   check_schedule(*schedule, expression, line, schedule->zone_or(options.zone), options.now,
@@ -103,7 +104,7 @@ std::vector<Finding> check(std::string_view expression, const CheckOptions& opti
 std::vector<Finding> check_crontab(std::string_view text, const CheckOptions& options) {
   Crontab crontab = Crontab::parse(text, options.reading);
   std::vector<Finding> findings = std::move(crontab.errors);
-  ZoneChoice zones{options};
+  ZoneCache zones{options};
   Lines lines{text};
   for (const Job& job : crontab.jobs) {
     Line line = *lines.next();

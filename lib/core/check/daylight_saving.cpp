@@ -2,7 +2,8 @@
 
 #include <fmt/format.h>
 
-#include <cronx/time.hpp>
+#include <chrono>
+#include <utility>
 
 #include "core/check/subject.hpp"
 #include "core/search/clock_change.hpp"
@@ -13,34 +14,42 @@ namespace {
 
 using std::chrono::local_seconds;
 
-/// Within this, a change of the clock falls on every date that it can fall on.
+/// Within this many years, a change of the clock falls on every date that it can fall on.
 constexpr std::chrono::years look_ahead{12};
 
-int hour_of(local_seconds time) {
-  return static_cast<int>((time - std::chrono::floor<std::chrono::days>(time)) /
-                          std::chrono::hours{1});
+auto wall_clock_of(local_seconds time) {
+  return std::chrono::hh_mm_ss{time - std::chrono::floor<std::chrono::days>(time)};
 }
 
-/// As the wall clock shows it, such as `2027-03-14` and `02:30`.
-std::pair<std::string, std::string> date_and_time(local_seconds time) {
-  const std::string text =
-      format_time(std::chrono::sys_seconds{time.time_since_epoch()}, Zone::utc());
-  return {text.substr(0, 10), text.substr(11, 5)};
+int hour_of(local_seconds time) { return static_cast<int>(wall_clock_of(time).hours().count()); }
+
+/// Such as `2027-03-14`.
+std::string date_text(local_seconds time) {
+  const std::chrono::year_month_day date{std::chrono::floor<std::chrono::days>(time)};
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
+                     static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
 }
 
-struct Hit {
+/// Such as `02:30`.
+std::string time_text(local_seconds time) {
+  return fmt::format("{:02}:{:02}", hour_of(time), wall_clock_of(time).minutes().count());
+}
+
+/// A time of the schedule that the change of the clock at the start of `period` affects.
+struct AffectedTime {
   ZonePeriod period;
   local_seconds time;
 };
 
-struct Outlook {
+struct ClockChanges {
+  /// The hours that any of the changes jumps over or repeats.
   ValueSet disturbed_hours;
-  std::optional<Hit> gap;
-  std::optional<Hit> repeat;
+  std::optional<AffectedTime> first_gap;
+  std::optional<AffectedTime> first_repeat;
 };
 
-Outlook outlook_for(const Subject& subject) {
-  Outlook outlook;
+ClockChanges coming_changes(const Subject& subject) {
+  ClockChanges changes;
   for (ZonePeriod period = subject.zone.period_at(subject.now);
        period.end < subject.now + look_ahead;) {
     period = subject.zone.period_at(period.end);
@@ -48,35 +57,50 @@ Outlook outlook_for(const Subject& subject) {
     ValueSet hours;
     for (auto time = disturbed.begin; time < disturbed.end; time += std::chrono::minutes{15})
       hours.insert(hour_of(time));
-    outlook.disturbed_hours |= hours;
+    changes.disturbed_hours |= hours;
 
-    std::optional<Hit>& hit = period.jump_at_begin.count() > 0 ? outlook.gap : outlook.repeat;
-    if (hit || (hours & subject.fields().hours).empty()) continue;
-    if (const auto time = disturbed.first_of(subject.fields())) hit = Hit{period, *time};
+    std::optional<AffectedTime>& first =
+        period.jump_at_begin.count() > 0 ? changes.first_gap : changes.first_repeat;
+    if (first || (hours & subject.fields().hours).empty()) continue;
+    if (const auto time = disturbed.first_of(subject.fields())) first = AffectedTime{period, *time};
   }
-  return outlook;
+  return changes;
 }
 
-void report(const Subject& subject, std::string_view code, const std::string& reason,
-            ValueSet disturbed_hours) {
+/// The first hour after `affected` that no change disturbs, or else the last such hour of the day.
+int safe_hour_near(int affected, ValueSet disturbed_hours) {
+  const ValueSet safe = all_hours - disturbed_hours;
+  const ValueSet later = safe & ValueSet::range(affected, 23);
+  if (!later.empty()) return later.first();
+  return safe.empty() ? affected : safe.last();
+}
+
+std::string_view passes_that_fire(DstRepeat repeat) {
+  switch (repeat) {
+    case DstRepeat::first: return "only the first time";
+    case DstRepeat::last: return "only the second time";
+    case DstRepeat::both: return "both times";
+  }
+  std::unreachable();
+}
+
+void report_clock_change(const Subject& subject, std::string_view code, const std::string& reason,
+                         ValueSet disturbed_hours) {
   const ValueSet hours = subject.fields().hours;
   const ValueSet affected = hours & disturbed_hours;
-  const ValueSet later = ValueSet::range(affected.first(), 23) - disturbed_hours;
-  const ValueSet calm = all_hours - disturbed_hours;
-  const int refuge = !later.empty()  ? later.first()
-                     : !calm.empty() ? calm.last()
-                                     : affected.first();
+  const int safe_hour = safe_hour_near(affected.first(), disturbed_hours);
 
-  const bool is_word = subject.syntax.of(Field::hour).length == 0;  // As @daily is.
+  // A word such as @daily has no hour field to rewrite or to point at.
+  const bool is_word = subject.syntax.of(Field::hour).length == 0;
   std::string effect;
   std::string fix;
-  if (affected.size() == 1 && !hours.contains(refuge)) {
-    effect = fmt::format("; the fix moves it to hour {}, which the change leaves alone", refuge);
+  if (affected.size() == 1 && !hours.contains(safe_hour)) {
+    effect = fmt::format("; the fix moves it to hour {}, which the change leaves alone", safe_hour);
     Fields moved = subject.fields();
-    moved.hours = (hours - affected) | ValueSet{refuge};
+    moved.hours = (hours - affected) | ValueSet{safe_hour};
     fix = is_word ? replaced(subject.expression, subject.syntax.body,
                              *write_fields(moved, true, subject.rules()).text)
-                  : subject.with(Field::hour, write_list(moved.hours));
+                  : subject.with_field(Field::hour, write_list(moved.hours));
   } else if (subject.rules().has(Feature::zone_prefix)) {
     effect = "; the fix reads the times in UTC, which never changes";
     fix = fmt::format("CRON_TZ=UTC {}", subject.syntax.body.in(subject.expression));
@@ -89,28 +113,24 @@ void report(const Subject& subject, std::string_view code, const std::string& re
 
 void check_daylight_saving(const Subject& subject) {
   if (!subject.schedule.is_fixed_time()) return;
-  const auto [disturbed_hours, gap, repeat] = outlook_for(subject);
+  const auto [disturbed_hours, gap, repeat] = coming_changes(subject);
   const DstRule rule = subject.schedule.dst_rule();
   if (gap) {
-    const auto [date, time] = date_and_time(gap->time);
-    const std::string outcome =
-        fires_at_jump(subject.fields(), rule, gap->period)
-            ? "fires at " + date_and_time(DisturbedTimes{gap->period}.end).second
-            : "does not fire";
-    report(subject, "dst-gap",
-           fmt::format("on {} the clock in {} jumps over {}, so this {} then", date,
-                       subject.zone.name(), time, outcome),
-           disturbed_hours);
+    const std::string outcome = fires_at_jump(subject.fields(), rule, gap->period)
+                                    ? "fires at " + time_text(DisturbedTimes{gap->period}.end)
+                                    : "does not fire";
+    report_clock_change(
+        subject, "dst-gap",
+        fmt::format("on {} the clock in {} jumps over {}, so this {} then", date_text(gap->time),
+                    subject.zone.name(), time_text(gap->time), outcome),
+        disturbed_hours);
   }
   if (repeat) {
-    const auto [date, time] = date_and_time(repeat->time);
-    const std::string_view outcome = rule.repeat == DstRepeat::both    ? "both times"
-                                     : rule.repeat == DstRepeat::first ? "only the first time"
-                                                                       : "only the second time";
-    report(subject, "dst-repeat",
-           fmt::format("on {} the clock in {} shows {} twice, and this fires {}", date,
-                       subject.zone.name(), time, outcome),
-           disturbed_hours);
+    report_clock_change(subject, "dst-repeat",
+                        fmt::format("on {} the clock in {} shows {} twice, and this fires {}",
+                                    date_text(repeat->time), subject.zone.name(),
+                                    time_text(repeat->time), passes_that_fire(rule.repeat)),
+                        disturbed_hours);
   }
 }
 

@@ -14,8 +14,8 @@
 namespace cronx {
 namespace {
 
-/// The day-of-month field with its highest day turned into the last, or the nearest thing in the
-/// dialect.
+/// The expression with its days from the 29th on replaced by the last day, or by the 28th in a
+/// dialect that cannot say that.
 std::string with_last_day(const Subject& subject) {
   DaysOfMonth days = subject.fields().days;
   const bool has_last = subject.rules().has(Feature::last_and_nearest) &&
@@ -23,11 +23,16 @@ std::string with_last_day(const Subject& subject) {
                          (days.numbered | days.nearest_weekday).size() == 1);
   const ValueSet late = ValueSet::range(29, 31);
   if (!(days.nearest_weekday & late).empty()) days.nearest_weekday_from_end.insert(0);
-  if (!(days.numbered & late).empty())
-    has_last ? days.from_end.insert(0) : days.numbered.insert(28);
+  if (!(days.numbered & late).empty()) {
+    if (has_last) {
+      days.from_end.insert(0);
+    } else {
+      days.numbered.insert(28);
+    }
+  }
   days.numbered = days.numbered - late;
   days.nearest_weekday = days.nearest_weekday - late;
-  return subject.with(Field::day_of_month, write_dates(days));
+  return subject.with_field(Field::day_of_month, write_dates(days));
 }
 
 /// Which week of the month `days` are, from 0, if they are exactly one.
@@ -38,23 +43,21 @@ std::optional<int> week_of(const DaysOfMonth& days) {
   return std::nullopt;
 }
 
-std::string asking_for_both(const Subject& subject) {
+/// The expression rewritten so that a day must match both day fields. Empty if the dialect cannot
+/// say that.
+std::string with_both_days_required(const Subject& subject) {
   const Fields& fields = subject.fields();
   const auto week = week_of(fields.days);
-  const Span from_date = between(subject.syntax.of(Field::day_of_month).offset,
-                                 subject.syntax.of(Field::day_of_week).end());
-  const auto with_days = [&](std::string_view date, std::string_view weekday) {
-    return replaced(subject.expression, from_date,
-                    fmt::format("{} {} {}", date, subject.written(Field::month), weekday));
-  };
   if (week && fields.weekdays.is_plain() && subject.rules().has(Feature::last_and_nearest)) {
     DaysOfWeek weekdays;
     weekdays.nth[*week] = fields.weekdays.every;
-    return with_days("*", write_weekday_names(weekdays));
+    return replaced(
+        subject.expression, subject.day_fields(),
+        fmt::format("* {} {}", subject.written(Field::month), write_weekday_names(weekdays)));
   }
   if (subject.rules().has(Feature::both_days_plus)) {
-    return subject.with(Field::day_of_week,
-                        fmt::format("+{}", subject.written(Field::day_of_week)));
+    return subject.with_field(Field::day_of_week,
+                              fmt::format("+{}", subject.written(Field::day_of_week)));
   }
   Fields both = fields.simplified();
   both.day_rule = DayRule::both;
@@ -64,13 +67,12 @@ std::string asking_for_both(const Subject& subject) {
 
 void check_day_rule(const Subject& subject) {
   const Fields& fields = subject.fields();
-  const Span span = between(subject.syntax.of(Field::day_of_month).offset,
-                            subject.syntax.of(Field::day_of_week).end());
+  const Span span = subject.day_fields();
   const std::string_view date = subject.written(Field::day_of_month);
   const std::string_view weekday = subject.written(Field::day_of_week);
   if (fields.day_rule == DayRule::either &&
       !(fields.days.is_every_day() && fields.weekdays.is_every_day())) {
-    const std::string fix = asking_for_both(subject);
+    const std::string fix = with_both_days_required(subject);
     subject.report("day-or", span,
                    fmt::format("this fires on days {} of the month and also on weekdays {}, not "
                                "only when both match{}",
@@ -80,7 +82,7 @@ void check_day_rule(const Subject& subject) {
              !weekday.starts_with('+') && !fields.days.is_every_day() &&
              !fields.weekdays.is_every_day()) {
     const std::string fix =
-        subject.rules().has(Feature::both_days_plus) ? asking_for_both(subject) : "";
+        subject.rules().has(Feature::both_days_plus) ? with_both_days_required(subject) : "";
     subject.report(
         "day-star", span,
         fmt::format("a day field begins with *, so a day must match both {} and {}; other "
@@ -99,12 +101,14 @@ void check_short_months(const Subject& subject) {
     return;
   }
   const int day = days.last();
+  // So does a list of every day from the 28th on.
   if (days.contains(ValueSet::range(28, day)) && day >= 28) return;
   std::string lacking;
   for (const int month : fields.months) {
     if (shortest_length(month) >= day) continue;
-    lacking += fmt::format("{}{}{}", lacking.empty() ? "" : ", ", month_names[month - 1],
-                           longest_length(month) >= day ? " (but for leap years)" : "");
+    if (!lacking.empty()) lacking += ", ";
+    lacking += month_names[month - 1];
+    if (longest_length(month) >= day) lacking += " (but for leap years)";
   }
   if (lacking.empty()) return;
   subject.report("short-month", subject.syntax.of(Field::day_of_month),
@@ -129,9 +133,10 @@ bool check_never_fires(const Subject& subject) {
              last && !subject.fields().years.is_every_year()) {
     reason = fmt::format("its last time was {}", format_time(*last, subject.zone));
     field = Field::year;
-    fix = subject.with(Field::year, "*");
+    fix = subject.with_field(Field::year, "*");
   }
-  const ParseResult fixed = Schedule::try_parse(fix, {.dialect = subject.schedule.dialect()});
+  // A fix is offered only if it would fire.
+  const auto fixed = Schedule::try_parse(fix, {.dialect = subject.schedule.dialect()});
   subject.report("never-fires", subject.syntax.of(field), "this never fires: " + reason,
                  fixed && fixed->next(subject.now, subject.zone) ? fix : "", Severity::error);
   return true;

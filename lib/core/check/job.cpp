@@ -2,6 +2,9 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+
 #include "core/syntax/expression_reader.hpp"
 #include "core/syntax/repair.hpp"
 #include "core/syntax/writer.hpp"
@@ -12,12 +15,12 @@ namespace cronx {
 namespace {
 
 /// Common accounts that are not also the names of programs.
-constexpr std::string_view well_known_users[] = {"root",   "www-data", "nobody", "apache", "www",
-                                                 "ubuntu", "ec2-user", "admin",  "pi"};
+constexpr auto well_known_users = std::to_array<std::string_view>(
+    {"root", "www-data", "nobody", "apache", "www", "ubuntu", "ec2-user", "admin", "pi"});
 
-class JobCheck {
+class JobChecker {
 public:
-  JobCheck(const Job& job, const Line& line, std::vector<Finding>& findings)
+  JobChecker(const Job& job, const Line& line, std::vector<Finding>& findings)
       : job_(job),
         line_(line),
         findings_(findings),
@@ -25,9 +28,9 @@ public:
         command_{trim_end(line.text).size() - job.command.size(), job.command.size()},
         first_word_(word_from(line.text, command_.offset)) {}
 
-  void percent() const {
+  void check_percent() const {
     if (rules_of(job_.schedule.dialect()).has(Feature::literal_percent) ||
-        job_.command.find('%') == std::string::npos)
+        !job_.command.contains('%'))
       return;
     std::optional<std::size_t> first;
     std::string fix{line_.text.substr(0, command_.offset)};
@@ -47,12 +50,10 @@ public:
         fix);
   }
 
-  void user_column() const {
+  void check_user_column() const {
     const Span rest = word_from(line_.text, first_word_.end());
     const std::string_view word = first_word_.in(line_.text);
-    if (rest.length == 0 || std::find(std::begin(well_known_users), std::end(well_known_users),
-                                      word) == std::end(well_known_users))
-      return;
+    if (rest.length == 0 || !std::ranges::contains(well_known_users, word)) return;
     report("user-column", first_word_,
            fmt::format(
                "this runs a program called {}, since only a system crontab has a user column; drop "
@@ -61,10 +62,22 @@ public:
            replaced(line_.text, between(first_word_.offset, rest.offset), ""));
   }
 
-  void six_fields() const {
-    const ParseOptions options{.dialect = job_.schedule.dialect()};
+  void check_sixth_field() const {
     const std::size_t last_blank = job_.expression.find_last_of(" \t");
     if (last_blank == std::string::npos || job_.schedule.kind() != Schedule::Kind::fields) return;
+    check_command_read_as_field(last_blank);
+    check_field_read_as_command();
+  }
+
+  void check_portability() const {
+    check_no_break_spaces();
+    check_extensions();
+  }
+
+private:
+  /// As in `0 0 * * * sat`, where `sat` may be a program.
+  void check_command_read_as_field(std::size_t last_blank) const {
+    const ParseOptions options{.dialect = job_.schedule.dialect()};
     const Span last_field = between(expression_.offset + last_blank + 1, expression_.end());
     const std::string_view written = last_field.in(line_.text);
     if (written != uppered(written) && written == lowered(written) &&
@@ -77,20 +90,23 @@ public:
               written, uppered(written)),
           replaced(line_.text, {last_field.offset, 0}, "exec "));
     }
+  }
 
+  /// As in `0 0 9 * * MOM backup`.
+  void check_field_read_as_command() const {
     const std::string_view word = first_word_.in(line_.text);
-    if (word.size() < 3 || word != uppered(word) ||
-        !std::all_of(word.begin(), word.end(), is_letter))
-      return;
+    if (word.size() < 3 || word != uppered(word) || !std::ranges::all_of(word, is_letter)) return;
     const Span longer = between(expression_.offset, first_word_.end());
-    if (const std::string meant = repair(longer.in(line_.text), options); !meant.empty()) {
+    if (const std::string meant =
+            repair(longer.in(line_.text), {.dialect = job_.schedule.dialect()});
+        !meant.empty()) {
       report("six-fields", first_word_,
              fmt::format("{} is run as the command, but looks like a mistyped sixth field", word),
              replaced(line_.text, longer, meant));
     }
   }
 
-  void portability() const {
+  void check_no_break_spaces() const {
     const std::string_view before_command = line_.text.substr(0, command_.offset);
     if (const std::size_t at = std::min(before_command.find(no_break_space),
                                         before_command.find(narrow_no_break_space));
@@ -98,23 +114,28 @@ public:
       std::string fix;
       for (Span word = word_from(before_command, 0); word.length > 0;
            word = word_from(before_command, word.end())) {
-        fix.append(word.in(before_command)) += ' ';
+        fix += word.in(before_command);
+        fix += ' ';
       }
       report("not-portable", {at, blank_at(line_.text, at)},
              "system cron does not take a no-break space for a space", fix + job_.command,
              Severity::note);
     }
+  }
 
+  /// The `cron` dialect accepts more than system cron does.
+  void check_extensions() const {
     if (job_.schedule.dialect() != Dialect::cron) return;
     const auto fault = fault_in(job_.expression, {.dialect = Dialect::vixie});
     if (!fault) return;
-    const bool plain =
+    const bool can_rewrite =
         job_.schedule.kind() == Schedule::Kind::fields && fault->feature != Feature::zone_prefix;
-    const auto portable =
-        plain ? write_fields(job_.schedule.fields().simplified(), job_.schedule.is_fixed_time(),
-                             rules_of(Dialect::vixie))
-                    .text
-              : std::nullopt;
+    std::optional<std::string> portable;
+    if (can_rewrite) {
+      portable = write_fields(job_.schedule.fields().simplified(), job_.schedule.is_fixed_time(),
+                              rules_of(Dialect::vixie))
+                     .text;
+    }
     report("not-portable", {expression_.offset + fault->span.offset, fault->span.length},
            fmt::format("system cron has no {}", fault->kind == Fault::Kind::unsupported
                                                     ? describe(fault->feature)
@@ -122,7 +143,6 @@ public:
            portable ? replaced(line_.text, expression_, *portable) : "", Severity::note);
   }
 
-private:
   void report(std::string_view code, Span span, std::string message, std::string fix,
               Severity severity = Severity::warning) const {
     findings_.push_back({severity, code, std::move(message), line_.number, std::string{line_.text},
@@ -141,12 +161,12 @@ private:
 
 void check_job(const Job& job, const Line& line, const CrontabOptions& options,
                std::vector<Finding>& findings) {
-  const JobCheck check{job, line, findings};
-  check.percent();
-  check.portability();
+  const JobChecker checker{job, line, findings};
+  checker.check_percent();
+  checker.check_portability();
   if (options.system) return;
-  check.user_column();
-  check.six_fields();
+  checker.check_user_column();
+  checker.check_sixth_field();
 }
 
 }  // namespace cronx

@@ -1,7 +1,9 @@
-// Schedules that do not keep the beat that their spelling suggests.
+// Schedules that do not fire as often as their spelling suggests.
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include <cronx/time.hpp>
 
@@ -11,15 +13,15 @@
 namespace cronx {
 namespace {
 
-struct Unit {
+struct FieldUnit {
   std::string_view name;
-  /// What the field starts again with.
+  /// The unit after which the field starts again, such as the hour for minutes.
   std::string_view cycle;
-  /// Zero if it varies.
+  /// Zero for a month, whose length varies.
   std::chrono::seconds length;
 };
 
-Unit unit_of(Field field) {
+FieldUnit unit_of(Field field) {
   switch (field) {
     case Field::second: return {"second", "minute", std::chrono::seconds{1}};
     case Field::minute: return {"minute", "hour", std::chrono::minutes{1}};
@@ -41,9 +43,9 @@ ValueSet values_of(const Fields& fields, Field field) {
   }
 }
 
-/// Whether the step in `field` alone sets the beat: finer fields hold one value, and the others all
-/// of theirs.
-bool sets_the_beat(const Subject& subject, Field field) {
+/// Whether the step in `field` alone sets the period: each finer field holds one value, and each
+/// other field holds all of its values.
+bool alone_sets_period(const Subject& subject, Field field) {
   const Fields& fields = subject.fields();
   for (const Field other : {Field::second, Field::minute, Field::hour, Field::day_of_month,
                             Field::month, Field::day_of_week}) {
@@ -55,6 +57,7 @@ bool sets_the_beat(const Subject& subject, Field field) {
   return fields.years.is_every_year() && fields.day_rule == DayRule::both;
 }
 
+/// The expression with `field` written as a list. Empty if the dialect cannot keep its meaning.
 std::string with_values_listed(const Subject& subject, Field field) {
   const Fields& fields = subject.fields();
   const ValueSet values = values_of(fields, field);
@@ -65,18 +68,19 @@ std::string with_values_listed(const Subject& subject, Field field) {
                           fields.day_rule == DayRule::both && !fields.days.is_every_day() &&
                           !fields.weekdays.is_every_day() &&
                           subject.rules().both_days != BothDays::always;
-  if (!needs_both) return subject.with(field, list);
-  // The star that goes was also what asked for both day fields.
+  if (!needs_both) return subject.with_field(field, list);
+  // The star that the list replaces also made both day fields required, so `+` must now do that.
   if (!subject.rules().has(Feature::both_days_plus)) return {};
 
-  if (field == Field::day_of_week) return subject.with(field, '+' + list);
+  if (field == Field::day_of_week) return subject.with_field(field, '+' + list);
   const std::string_view weekday = subject.written(Field::day_of_week);
-  const std::string with_plus = subject.with(
+  const std::string with_plus = subject.with_field(
       Field::day_of_week, fmt::format("{}{}", weekday.starts_with('+') ? "" : "+", weekday));
   return replaced(with_plus, subject.syntax.of(field), list);
 }
 
 struct Remedy {
+  /// What the fix does, to follow "the fix".
   std::string_view effect;
   std::string fix;
 };
@@ -84,7 +88,7 @@ struct Remedy {
 Remedy remedy_for(const Subject& subject, const WrittenStep& step, int cycle) {
   const auto interval = unit_of(step.field).length * step.step;
   if (subject.schedule.dialect() == Dialect::cron && interval.count() > 0 &&
-      interval <= std::chrono::years{1} && sets_the_beat(subject, step.field)) {
+      interval <= std::chrono::years{1} && alone_sets_period(subject, step.field)) {
     return {
         "keeps even gaps, counted from 1970 in UTC",
         replaced(subject.expression, subject.syntax.body, "@every " + format_duration(interval))};
@@ -94,16 +98,15 @@ Remedy remedy_for(const Subject& subject, const WrittenStep& step, int cycle) {
     while (cycle % divisor != 0) --divisor;
     const std::string_view written = step.span.in(subject.expression);
     return {"takes the next shorter step that keeps even gaps",
-            subject.with(step.field,
-                         fmt::format("{}/{}", written.substr(0, written.find('/')), divisor))};
+            subject.with_field(
+                step.field, fmt::format("{}/{}", written.substr(0, written.find('/')), divisor))};
   }
   const std::string fix = with_values_listed(subject, step.field);
   return {fix.empty() ? "" : "lists the same values outright", fix};
 }
 
 void check_step(const Subject& subject, const WrittenStep& step) {
-  if (step.field == Field::year || subject.written(step.field).find(',') != std::string_view::npos)
-    return;
+  if (step.field == Field::year || subject.written(step.field).contains(',')) return;
   const int cycle = bounds_of(step.field, subject.rules()).cycle;
   const bool too_large = step.step > cycle;
   const bool odd_or_even_days = step.field == Field::day_of_month && step.step == 2;
@@ -111,7 +114,7 @@ void check_step(const Subject& subject, const WrittenStep& step) {
                       (cycle % step.step != 0 || step.field == Field::day_of_month);
   if (!too_large && !uneven) return;
 
-  const Unit unit = unit_of(step.field);
+  const FieldUnit unit = unit_of(step.field);
   const auto [effect, fix] = remedy_for(subject, step, cycle);
   const std::string reason =
       too_large
@@ -124,20 +127,20 @@ void check_step(const Subject& subject, const WrittenStep& step) {
                  fix);
 }
 
-/// A star left in the field below a chosen one, as in `* 5 * * *`. A run of values reads as a
-/// window.
+/// A star left in the field below a chosen one, as in `* 5 * * *`. With consecutive values, as in
+/// `* 9-17 * * *`, the star is probably meant.
 void check_stray_star(const Subject& subject, Field starred, Field chosen) {
   const ValueSet values = values_of(subject.fields(), chosen);
   const int cycle = bounds_of(chosen, subject.rules()).cycle;
-  const bool window = std::any_of(values.begin(), values.end(),
-                                  [&](int value) { return values.contains((value + 1) % cycle); });
-  if (subject.written(starred) != "*" || window) return;
+  const bool has_consecutive =
+      std::ranges::any_of(values, [&](int value) { return values.contains((value + 1) % cycle); });
+  if (subject.written(starred) != "*" || has_consecutive) return;
   subject.report(
       "every-minute", subject.syntax.of(starred),
       fmt::format(
           "this fires every {0} of each chosen {1}, 60 times in all; the fix fires once, at {0} 0",
           unit_of(starred).name, unit_of(chosen).name),
-      subject.with(starred, "0"));
+      subject.with_field(starred, "0"));
 }
 
 void check_frequency(const Subject& subject) {
@@ -147,7 +150,7 @@ void check_frequency(const Subject& subject) {
       "too-frequent", subject.syntax.of(Field::minute),
       fmt::format("{} runs a schedule at most every {} minutes; the fix fires that often",
                   name_of(subject.schedule.dialect()), gap.count()),
-      subject.with(Field::minute, fmt::format("*/{}", gap.count())));
+      subject.with_field(Field::minute, fmt::format("*/{}", gap.count())));
 }
 
 }  // namespace

@@ -11,7 +11,7 @@
 
 namespace cronx {
 
-/// A valid expression under review, and the findings so far.
+/// A valid expression that is being checked, and the findings so far.
 struct Subject {
   const Line& line;
   /// A view into the line.
@@ -25,12 +25,16 @@ struct Subject {
   const Fields& fields() const { return schedule.fields(); }
   const DialectRules& rules() const { return rules_of(schedule.dialect()); }
   std::string_view written(Field field) const { return syntax.of(field).in(expression); }
+  /// From the day-of-month field through the day-of-week field.
+  Span day_fields() const {
+    return between(syntax.of(Field::day_of_month).offset, syntax.of(Field::day_of_week).end());
+  }
   /// The expression with one field rewritten.
-  std::string with(Field field, std::string_view text) const {
+  std::string with_field(Field field, std::string_view text) const {
     return replaced(expression, syntax.of(field), text);
   }
 
-  /// `span` and `fix` are in terms of the expression.
+  /// Adds a finding. `span` lies within the expression, and `fix` is a whole expression or empty.
   void report(std::string_view code, Span span, std::string message, const std::string& fix,
               Severity severity = Severity::warning) const {
     const Span place = span_of(expression, line.text);
@@ -44,7 +48,9 @@ struct Subject {
   }
 };
 
-/// Each adds its findings. They are for schedules with fields.
+// Each check adds its findings to the subject, whose schedule must have fields.
+
+/// Returns whether the schedule never fires, which makes the other checks pointless.
 bool check_never_fires(const Subject& subject);
 void check_days(const Subject& subject);
 void check_steps(const Subject& subject);

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <functional>
+#include <tuple>
+#include <utility>
 
 #include <cronx/convert.hpp>
 #include <cronx/spelling.hpp>
@@ -13,9 +15,10 @@
 namespace cronx {
 namespace {
 
-/// More than this would be no help to anyone.
-constexpr std::size_t most_lines = 32;
+/// A conversion that needs more lines than this is refused, since nobody would maintain them.
+constexpr std::size_t max_lines = 32;
 
+/// A dialect or systemd, as far as converting needs to know it.
 struct Target {
   std::string_view name;
   std::function<Written(const Fields&)> write;
@@ -26,23 +29,33 @@ struct Target {
   bool merges_lines = false;
 };
 
-/// Parts that the target can write. Parts that never fire twice come first, then the fewest.
-std::optional<Parts> writable_parts(const Fields& fields, const Target& target, int depth = 3) {
+/// How many rewrites may be applied one after another.
+constexpr int max_rewrites = 3;
+
+/// The days of `fields` as parts that the target can write. It prefers parts that never fire twice
+/// at one instant, and then the fewest.
+std::optional<Parts> writable_parts(const Fields& fields, const Target& target,
+                                    int rewrites_left = max_rewrites) {
   if (target.write(fields).text) return Parts{fields};
-  if (depth == 0) return std::nullopt;
+  if (rewrites_left == 0) return std::nullopt;
   const auto cost = [&](const Parts& parts) {
-    return std::tuple{!target.merges_lines && overlap(parts), parts.size(), !overlap(parts)};
+    const bool overlaps = overlap(parts);
+    return std::tuple{overlaps && !target.merges_lines, parts.size(), !overlaps};
+  };
+  const auto all_writable = [&](const Parts& rewrite) -> std::optional<Parts> {
+    if (rewrite.size() > max_lines) return std::nullopt;
+    Parts all;
+    for (const Fields& part : rewrite) {
+      const std::optional<Parts> parts = writable_parts(part, target, rewrites_left - 1);
+      if (!parts || all.size() + parts->size() > max_lines) return std::nullopt;
+      all.insert(all.end(), parts->begin(), parts->end());
+    }
+    return all;
   };
   std::optional<Parts> best;
   for (const Parts& rewrite : rewrites_of(fields)) {
-    Parts whole;
-    const bool writable = rewrite.size() <= most_lines &&
-                          std::all_of(rewrite.begin(), rewrite.end(), [&](const Fields& part) {
-                            const auto parts = writable_parts(part, target, depth - 1);
-                            if (parts) whole.insert(whole.end(), parts->begin(), parts->end());
-                            return parts && whole.size() <= most_lines;
-                          });
-    if (writable && (!best || cost(whole) < cost(*best))) best = whole;
+    std::optional<Parts> parts = all_writable(rewrite);
+    if (parts && (!best || cost(*parts) < cost(*best))) best = std::move(parts);
   }
   return best;
 }
@@ -51,13 +64,17 @@ Conversion refused(std::string_view target, std::string_view lacking) {
   return {.refusal = fmt::format("{} has no {}", target, lacking)};
 }
 
+std::string_view passes(DstRepeat repeat) {
+  switch (repeat) {
+    case DstRepeat::first: return "the first pass";
+    case DstRepeat::last: return "the second pass";
+    case DstRepeat::both: return "both passes";
+  }
+  std::unreachable();
+}
+
 void add_dst_caveats(Conversion& conversion, DstRule source, DstRule result,
                      std::string_view target) {
-  const auto passes = [](DstRepeat repeat) {
-    return repeat == DstRepeat::both    ? "both passes"
-           : repeat == DstRepeat::first ? "the first pass"
-                                        : "the second pass";
-  };
   if (source.gap != result.gap) {
     conversion.caveats.push_back(
         fmt::format("when daylight saving jumps over a time, {} {}", target,
@@ -73,7 +90,7 @@ void add_dst_caveats(Conversion& conversion, DstRule source, DstRule result,
 
 Conversion convert_interval(const Schedule& schedule, const Target& target) {
   const Parts parts = interval_as_fields(schedule.interval());
-  if (parts.empty() || parts.size() > most_lines)
+  if (parts.empty() || parts.size() > max_lines)
     return refused(target.name, "@every counted from 1970, and fields cannot keep this beat");
   Conversion conversion;
   for (const Fields& part : parts) {
@@ -134,21 +151,22 @@ Conversion convert(const Schedule& schedule, Dialect target) {
   }
   if (zone && is_offset(*zone) && target != Dialect::cron)
     return refused(name_of(target), "offset as a zone");
-  const bool keeps_word =
-      schedule.kind() == Schedule::Kind::reboot
-          ? rules.has(Feature::reboot_word)
-          : schedule.kind() == Schedule::Kind::interval && target == Dialect::cron;
-  if (keeps_word) return {{to_expression(schedule)}};
+  const bool keeps_reboot =
+      schedule.kind() == Schedule::Kind::reboot && rules.has(Feature::reboot_word);
+  const bool keeps_interval =
+      schedule.kind() == Schedule::Kind::interval && target == Dialect::cron;
+  if (keeps_reboot || keeps_interval) return {{to_expression(schedule)}};
 
   const bool fixed_time = schedule.is_fixed_time();
-  Conversion conversion =
-      convert_to({name_of(target),
-                  [&](const Fields& fields) { return write_fields(fields, fixed_time, rules); },
-                  [&](const std::string& text) {
-                    return Schedule::parse(text, {.dialect = target}).dst_rule();
-                  },
-                  rules.has(Feature::utc_by_default)},
-                 schedule);
+  const Target dialect{
+      .name = name_of(target),
+      .write = [&](const Fields& fields) { return write_fields(fields, fixed_time, rules); },
+      .dst_rule =
+          [&](const std::string& text) {
+            return Schedule::parse(text, {.dialect = target}).dst_rule();
+          },
+      .utc_by_default = rules.has(Feature::utc_by_default)};
+  Conversion conversion = convert_to(dialect, schedule);
   if (zone && rules.has(Feature::zone_prefix) && !conversion.expressions.empty()) {
     const std::string name = schedule.kind() == Schedule::Kind::interval ? "UTC" : zone->name();
     for (std::string& expression : conversion.expressions)
@@ -169,10 +187,12 @@ Conversion convert_to_systemd(const Schedule& schedule) {
                   .dst_rule = [](const std::string&) { return systemd_dst_rule; },
                   .merges_lines = true},
                  schedule);
-  for (std::string& expression : conversion.expressions)
-    expression += zone ? " " + zone->name() : "";
-  if (schedule.kind() == Schedule::Kind::interval)
-    conversion.caveats.clear();  // The zone on each line settles it.
+  if (zone) {
+    for (std::string& expression : conversion.expressions)
+      expression += fmt::format(" {}", zone->name());
+  }
+  // An interval's lines name UTC, so the caveat that they hold only in UTC does not apply.
+  if (schedule.kind() == Schedule::Kind::interval) conversion.caveats.clear();
   return conversion;
 }
 

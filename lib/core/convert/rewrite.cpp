@@ -26,7 +26,7 @@ ValueSet days_of(const Fields& fields, int month, MonthShape shape) {
 
 template <typename Predicate>
 bool in_any_month(Predicate holds) {
-  return std::any_of(all_months.begin(), all_months.end(), [&](int month) {
+  return std::ranges::any_of(all_months, [&](int month) {
     return any_shape_of(month, [&](MonthShape shape) { return holds(month, shape); });
   });
 }
@@ -39,33 +39,38 @@ bool same_days(const Fields& fields, const Parts& parts) {
   });
 }
 
-/// Sets of values, one for each of some fields, that stand for all their combinations.
+/// The bits of one ValueSet for each of some fields. It stands for all combinations of their
+/// values.
 template <std::size_t size>
 using Box = std::array<std::uint64_t, size>;
 
-/// Joins boxes that differ on one axis only, for each axis in turn.
+/// Joins boxes that differ in only one field, for each field in turn.
 template <std::size_t size>
 std::vector<Box<size>> merged(std::vector<Box<size>> boxes) {
-  for (std::size_t axis = 0; axis < size; ++axis) {
+  for (std::size_t field = 0; field < size; ++field) {
     std::map<Box<size>, std::uint64_t> joined;
     for (Box<size> box : boxes) {
-      const std::uint64_t values = std::exchange(box[axis], 0);
+      const std::uint64_t values = std::exchange(box[field], 0);
       joined[box] |= values;
     }
     boxes.clear();
-    for (const auto& [box, values] : joined) boxes.emplace_back(box)[axis] = values;
+    for (const auto& [box, values] : joined) {
+      boxes.push_back(box);
+      boxes.back()[field] = values;
+    }
   }
   return boxes;
 }
 
-/// A line for the dates and one for the weekdays. With `apart`, one leaves out what the other has.
-Parts split_either(const Fields& fields, bool apart) {
+/// A line for the dates and one for the weekdays. With `disjoint`, one leaves out what the other
+/// has.
+Parts split_either(const Fields& fields, bool disjoint) {
   if (fields.day_rule != DayRule::either) return {};
-  if (apart && fields.days.is_plain()) {
+  if (disjoint && fields.days.is_plain()) {
     return {with_days(fields, fields.days, any_weekday),
             with_days(fields, {.numbered = all_days - fields.days.numbered}, fields.weekdays)};
   }
-  const DaysOfWeek others{.every = all_weekdays - (apart ? fields.weekdays.every : ValueSet{})};
+  const DaysOfWeek others{.every = all_weekdays - (disjoint ? fields.weekdays.every : ValueSet{})};
   return {with_days(fields, fields.days, others), with_days(fields, any_date, fields.weekdays)};
 }
 
@@ -116,8 +121,8 @@ Parts weeks_as_occurrences(const Fields& fields) {
 
 enum class Counting { from_start, from_end };
 
-/// For each day of `month`, the weekdays on which it fires. This is what is left of L, W, # and the
-/// day rule.
+/// For each day of `month`, the weekdays on which it fires. This form needs no L, W, # or day
+/// rule.
 std::array<ValueSet, 32> weekdays_by_day(const Fields& fields, int month, Counting counting) {
   std::array<ValueSet, 32> weekdays{};
   any_shape_of(month, [&](MonthShape shape) {
@@ -142,11 +147,11 @@ Parts as_dates_on_weekdays(const Fields& fields, Counting counting) {
   }
   Parts parts;
   for (const auto& [days, weekdays, months] : merged(boxes)) {
-    DaysOfMonth dates;
-    (counting == Counting::from_start ? dates.numbered : dates.from_end) =
-        ValueSet::from_bits(days);
-    parts.emplace_back(with_days(fields, dates, {.every = ValueSet::from_bits(weekdays)})).months =
-        ValueSet::from_bits(months);
+    const ValueSet chosen = ValueSet::from_bits(days);
+    const DaysOfMonth dates = counting == Counting::from_start ? DaysOfMonth{.numbered = chosen}
+                                                               : DaysOfMonth{.from_end = chosen};
+    parts.push_back(with_days(fields, dates, {.every = ValueSet::from_bits(weekdays)}));
+    parts.back().months = ValueSet::from_bits(months);
   }
   return parts;
 }
@@ -170,9 +175,13 @@ Parts as_dates_or_weekdays(const Fields& fields) {
   for (const auto& [days, months] : months_by_days) {
     const DaysOfMonth dates{.numbered = ValueSet::from_bits(days[0])};
     const DaysOfWeek weekdays{.every = ValueSet::from_bits(days[1])};
-    parts.push_back(days[0] == 0   ? with_days(fields, any_date, weekdays)
-                    : days[1] == 0 ? with_days(fields, dates, any_weekday)
-                                   : with_days(fields, dates, weekdays, DayRule::either));
+    if (dates.numbered.empty()) {
+      parts.push_back(with_days(fields, any_date, weekdays));
+    } else if (weekdays.every.empty()) {
+      parts.push_back(with_days(fields, dates, any_weekday));
+    } else {
+      parts.push_back(with_days(fields, dates, weekdays, DayRule::either));
+    }
     parts.back().months = months;
   }
   return parts;
@@ -189,7 +198,7 @@ std::vector<Parts> rewrites_of(const Fields& fields) {
                               as_dates_on_weekdays(fields, Counting::from_end),
                               split_dates(fields),
                               split_weekdays(fields)};
-  // Each rewrite is only a guess, and this is what makes the survivors exact.
+  // A rewrite may change the days, so each is compared with the original in every shape of month.
   std::erase_if(rewrites, [&](const Parts& parts) {
     return parts.empty() || parts == Parts{fields} || !same_days(fields, parts);
   });
@@ -197,15 +206,16 @@ std::vector<Parts> rewrites_of(const Fields& fields) {
 }
 
 bool overlap(const Parts& parts) {
-  return parts.size() > 1 && in_any_month([&](int month, MonthShape shape) {
-           ValueSet seen;
-           for (const Fields& part : parts) {
-             const ValueSet days = days_of(part, month, shape);
-             if (!(seen & days).empty()) return true;
-             seen |= days;
-           }
-           return false;
-         });
+  if (parts.size() < 2) return false;
+  return in_any_month([&](int month, MonthShape shape) {
+    ValueSet seen;
+    for (const Fields& part : parts) {
+      const ValueSet days = days_of(part, month, shape);
+      if (!(seen & days).empty()) return true;
+      seen |= days;
+    }
+    return false;
+  });
 }
 
 Parts interval_as_fields(std::chrono::seconds interval) {

@@ -1,36 +1,42 @@
 #include "core/convert/systemd.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "core/time/names.hpp"
 
 namespace cronx {
 namespace {
 
+/// Such as `01,05..09`. `name` writes one value.
 template <typename Name>
 std::string list_of(const std::vector<int>& values, Name name) {
-  std::string text;
+  std::vector<std::string> items;
   for (const auto [first, last, step] : progressions(values)) {
-    const bool run = step == 1 && first != last;
-    for (int value = first; value <= (run ? first : last); value += step)
-      text += (text.empty() ? "" : ",") + name(value);
-    if (run) text += ".." + name(last);
+    if (step == 1 && first != last) {
+      items.push_back(name(first) + ".." + name(last));
+      continue;
+    }
+    for (int value = first; value <= last; value += step) items.push_back(name(value));
   }
-  return text;
+  return fmt::format("{}", fmt::join(items, ","));
 }
 
 std::string two_digits(int value) { return fmt::format("{:02}", value); }
 
+/// One part of a date or a time. `all` is what `*` stands for, and is empty where systemd takes
+/// neither
+/// `*` nor a step.
 std::string component(ValueSet values, ValueSet all) {
   if (values == all) return "*";
   const std::vector<int> listed(values.begin(), values.end());
   const auto [first, last, step] = progressions(listed).front();
   if (step == 1 || all.empty()) return list_of(listed, two_digits);
-  // An open step is kept to even beats within an hour: on hours, systemd 252 fails when it meets a
-  // gap.
-  return all.size() == 60 && 60 % step == 0 && first < step && last + step >= 60
-             ? fmt::format("{:02}/{}", first, step)
-             : fmt::format("{:02}..{:02}/{}", first, last, step);
+  // A step without an end is used only where it divides 60. With one in the hours, systemd 252
+  // fails when it meets a daylight-saving gap.
+  if (all.size() == 60 && 60 % step == 0 && first < step && last + step >= 60)
+    return fmt::format("{:02}/{}", first, step);
+  return fmt::format("{:02}..{:02}/{}", first, last, step);
 }
 
 /// systemd's week runs from Monday.

@@ -19,12 +19,13 @@ struct DayLoad {
 
 /// How many runs fall on each day of a month, and in each hour of the day.
 struct MonthLoad {
-  /// The 1st is first.
+  /// One for each day of the month, starting with the 1st.
   std::vector<DayLoad> days;
-  /// Over the whole month.
+  /// The runs in each hour of the day, added up over the whole month.
   std::array<std::int64_t, 24> hours{};
 
-  std::int64_t total() const;
+  /// The runs in the whole month.
+  [[nodiscard]] std::int64_t total() const;
 };
 
 /// Counts the runs of `schedules` in `month`, as the clock of `zone` shows it. A schedule with no
@@ -32,8 +33,12 @@ struct MonthLoad {
 /// often it fires.
 ///
 ///     const std::array schedules{cronx::Schedule::parse("*/10 * * * *")};
-///     cronx::month_load(schedules, std::chrono::year{2027} / 3, zone).days[0].runs;  // 144
-MonthLoad month_load(std::span<const Schedule> schedules, std::chrono::year_month month,
-                     const Zone& zone);
+///     const auto march = std::chrono::year{2027} / 3;
+///     const cronx::MonthLoad load = cronx::month_load(schedules, march, cronx::Zone::utc());
+///     load.days[0].runs;  // 144
+///     load.hours[9];      // 186
+///     load.total();       // 4464
+[[nodiscard]] MonthLoad month_load(std::span<const Schedule> schedules,
+                                   std::chrono::year_month month, const Zone& zone);
 
 }  // namespace cronx

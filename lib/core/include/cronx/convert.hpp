@@ -7,21 +7,26 @@
 
 namespace cronx {
 
-/// Exact or refused, never approximate.
+/// A schedule written for another scheduler. A conversion is exact or is refused, and is never
+/// approximate.
 struct Conversion {
   /// Together they have the schedule's times in UTC. Empty if it was refused.
   std::vector<std::string> expressions{};
-  /// What the target cannot express.
+  /// What the target cannot express. Empty unless the conversion was refused.
   std::string refusal{};
   /// Where the target will still act differently, as at daylight saving.
   std::vector<std::string> caveats{};
 };
 
-///     cronx::convert(cronx::Schedule::parse("30 9 * * 1-5"), cronx::Dialect::quartz);  // 0 30 9 ?
-///     * MON-FRI
-Conversion convert(const Schedule& schedule, Dialect target);
+/// Writes `schedule` in the `target` dialect, in several expressions if one cannot say it.
+///
+///     const auto weekdays = cronx::Schedule::parse("30 9 * * 1-5");
+///     cronx::convert(weekdays, cronx::Dialect::quartz).expressions;  // {"0 30 9 ? * MON-FRI"}
+[[nodiscard]] Conversion convert(const Schedule& schedule, Dialect target);
 
-/// Values for a systemd timer's `OnCalendar=`.
-Conversion convert_to_systemd(const Schedule& schedule);
+/// Writes `schedule` as values for a systemd timer's `OnCalendar=`.
+///
+///     cronx::convert_to_systemd(weekdays).expressions;  // {"Mon..Fri *-*-* 09:30:00"}
+[[nodiscard]] Conversion convert_to_systemd(const Schedule& schedule);
 
 }  // namespace cronx

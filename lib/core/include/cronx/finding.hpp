@@ -11,16 +11,29 @@ namespace cronx {
 
 enum class Severity { error, warning, note };
 
-constexpr std::string_view name_of(Severity severity) {
-  return severity == Severity::error ? "error" : severity == Severity::warning ? "warning" : "note";
+[[nodiscard]] constexpr std::string_view name_of(Severity severity) {
+  switch (severity) {
+    case Severity::error: return "error";
+    case Severity::warning: return "warning";
+    case Severity::note: return "note";
+  }
+  return {};
 }
 
+/// Every code that a finding can have.
 inline constexpr std::array<std::string_view, 17> finding_codes{
     "syntax",       "never-fires", "day-or",       "day-star",      "uneven-step", "step-too-large",
     "every-minute", "short-month", "too-frequent", "dst-gap",       "dst-repeat",  "percent",
     "user-column",  "six-fields",  "crlf",         "final-newline", "not-portable"};
 
 /// Something wrong or surprising in an expression or a crontab.
+///
+///     const cronx::Finding finding = cronx::check("0 0 30 2 *", {.now = now}).front();
+///     finding.code;                   // never-fires
+///     finding.message;                // this never fires: February has no 30th
+///     finding.span.in(finding.text);  // 30
+///     finding.column();               // 5
+///     finding.fix;                    // 0 0 L 2 *
 struct Finding {
   Severity severity = Severity::error;
   /// One of `finding_codes`.
@@ -34,8 +47,8 @@ struct Finding {
   /// The line as it was probably meant. Empty when there is no likely reading.
   std::string fix{};
 
-  /// In characters, counted from 1.
-  std::size_t column() const;
+  /// Where `span` starts, in characters counted from 1.
+  [[nodiscard]] std::size_t column() const;
 };
 
 }  // namespace cronx
