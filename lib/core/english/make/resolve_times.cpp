@@ -313,8 +313,12 @@ private:
     const bool is_bare = top.step != 0 && !has_finer_level;
     const std::vector<int> offsets = offsets_below(top);
     for (const Window window : windows_for(period, *top.source)) {
-      const int start = is_bare ? window.first : window.first / unit * unit;
-      for (int base = start; base <= window.last; base += period) {
+      if (is_bare) {
+        for (int time = window.first; time <= window.last; time += period)
+          insert(time % day_seconds);
+        continue;
+      }
+      for (int base = window.first / unit * unit; base <= window.last; base += period) {
         if (top.step == 0 && !top.marks.contains(base / unit % field_size)) continue;
         for (const int offset : offsets)
           if (base + offset >= window.first && base + offset <= window.last)
