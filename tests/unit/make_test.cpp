@@ -219,17 +219,14 @@ TEST_CASE("a phrase with two readings is refused") {
                                    "at 9am on the 1st and 10 on Sundays",
                                    "weekdays at 9 and weekends at 11 in July"}) {
     CAPTURE(phrase);
-    CHECK_THROWS_AS(cronx::make(phrase), cronx::ParseError);
+    CHECK(!cronx::try_make(phrase));
   }
 }
 
 TEST_CASE("an error points at its word") {
-  try {
-    cronx::make("every day at 9 please");
-    FAIL("accepted");
-  } catch (const cronx::ParseError& error) {
-    CHECK(error.span().in(error.text()) == "please");
-  }
+  const auto made = cronx::try_make("every day at 9 please");
+  REQUIRE(!made);
+  CHECK(made.error().span().in(made.error().text()) == "please");
 }
 
 TEST_CASE("any jumble of clauses is refused, or gives expressions that never fire together") {

@@ -50,7 +50,7 @@ struct RunningDay {
   int month;
   int day;
   MonthShape shape;
-  std::vector<Slot> slots{};
+  std::vector<Slot> slots;
 };
 
 /// Where the hour that `zone` shows at `time` ends.
@@ -159,7 +159,7 @@ void add_runs(MonthLoad& load, const Schedule& schedule, std::span<const Running
 
 struct ZoneGroup {
   Zone zone;
-  std::vector<const Schedule*> schedules{};
+  std::vector<const Schedule*> schedules;
 };
 
 std::vector<ZoneGroup> by_zone(std::span<const Schedule> schedules, const Zone& fallback) {
@@ -168,7 +168,7 @@ std::vector<ZoneGroup> by_zone(std::span<const Schedule> schedules, const Zone& 
     if (schedule.kind() == Schedule::Kind::reboot) continue;
     const Zone zone = schedule.own_zone().value_or(fallback);
     auto group = std::ranges::find(groups, zone, &ZoneGroup::zone);
-    if (group == groups.end()) group = groups.insert(group, {zone});
+    if (group == groups.end()) group = groups.insert(group, {zone, {}});
     group->schedules.push_back(&schedule);
   }
   return groups;

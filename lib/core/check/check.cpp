@@ -105,13 +105,14 @@ std::vector<Finding> check_crontab(std::string_view text, const CheckOptions& op
   Crontab crontab = Crontab::parse(text, options.reading);
   std::vector<Finding> findings = std::move(crontab.errors);
   ZoneCache zones{options};
-  Lines lines{text};
-  for (const Job& job : crontab.jobs) {
-    Line line = *lines.next();
-    while (line.number < job.line) line = *lines.next();
-    check_schedule(job.schedule, trim(line.text).substr(0, job.expression.size()), line,
-                   zones.zone_of(job.schedule), options.now, findings);
-    if (!job.command.empty()) check_job(job, line, options.reading, findings);
+  auto job = crontab.jobs.begin();
+  for (Lines lines{text}; const auto line = lines.next();) {
+    if (job == crontab.jobs.end()) break;
+    if (line->number < job->line) continue;
+    check_schedule(job->schedule, trim(line->text).substr(0, job->expression.size()), *line,
+                   zones.zone_of(job->schedule), options.now, findings);
+    if (!job->command.empty()) check_job(*job, *line, options.reading, findings);
+    ++job;
   }
   if (!crontab.jobs.empty() && !crontab.jobs.front().command.empty())
     check_file(text, options.reading.expression.dialect, findings);

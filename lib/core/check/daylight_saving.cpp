@@ -98,9 +98,11 @@ void report_clock_change(const Subject& subject, std::string_view code, const st
     effect = fmt::format("; the fix moves it to hour {}, which the change leaves alone", safe_hour);
     Fields moved = subject.fields();
     moved.hours = (hours - affected) | ValueSet{safe_hour};
-    fix = is_word ? replaced(subject.expression, subject.syntax.body,
-                             *write_fields(moved, true, subject.rules()).text)
-                  : subject.with_field(Field::hour, write_list(moved.hours));
+    if (!is_word) {
+      fix = subject.with_field(Field::hour, write_list(moved.hours));
+    } else if (const auto text = write_fields(moved, true, subject.rules()).text) {
+      fix = replaced(subject.expression, subject.syntax.body, *text);
+    }
   } else if (subject.rules().has(Feature::zone_prefix)) {
     effect = "; the fix reads the times in UTC, which never changes";
     fix = fmt::format("CRON_TZ=UTC {}", subject.syntax.body.in(subject.expression));

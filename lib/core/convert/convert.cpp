@@ -119,7 +119,9 @@ Conversion convert_to(const Target& target, const Schedule& schedule) {
   if (!parts) return refused(target.name, target.write(fields).lacking);
 
   Conversion conversion;
-  for (const Fields& part : *parts) conversion.expressions.push_back(*target.write(part).text);
+  for (const Fields& part : *parts) {
+    if (const auto text = target.write(part).text) conversion.expressions.push_back(*text);
+  }
   if (!target.merges_lines && overlap(*parts)) {
     conversion.caveats.emplace_back("on some days more than one line fires at the same instant");
   }

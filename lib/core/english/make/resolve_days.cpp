@@ -13,13 +13,13 @@ struct DayGroup {
   DaysOfMonth dates{};
   DaysOfWeek weekdays{};
   DayRule rule = DayRule::both;
-  std::optional<ValueSet> months{};
-  std::optional<Years> years{};
+  std::optional<ValueSet> months;
+  std::optional<Years> years;
   /// Its months or years followed its days, so "and" begins another group.
   bool closed = false;
   Span span{};
   /// Months that cross the new year, if there are any.
-  std::optional<Span> winter{};
+  std::optional<Span> winter;
 
   bool has_days() const { return !is_empty(dates) || !is_empty(weekdays); }
   bool has_both() const { return !is_empty(dates) && !is_empty(weekdays); }

@@ -19,11 +19,13 @@ struct Window {
 /// What a rule says about the seconds, the minutes or the hours: a step, particular values, or
 /// nothing.
 struct Level {
+  explicit Level(Unit of) : unit(of) {}
+
   Unit unit;
   const Clause* source = nullptr;
   /// In seconds.
   int step = 0;
-  ValueSet marks{};
+  ValueSet marks;
 
   bool is_set() const { return source != nullptr; }
 };
@@ -163,7 +165,9 @@ private:
       words_.refuse(minute_window_.source->span,
                     "{} needs a step that fits in an hour, such as \"every 10 minutes\"");
     }
-    minutes_ = {.unit = Unit::minute, .source = minute_window_.source, .marks = marks};
+    minutes_.source = minute_window_.source;
+    minutes_.step = 0;
+    minutes_.marks = marks;
   }
 
   /// `clock` in the part of the day that the rule names, if it names one.
