@@ -136,9 +136,8 @@ std::optional<std::string_view> closest(std::string_view word,
 
 std::optional<std::int64_t> whole_number(std::string_view text, int base) {
   std::int64_t number = 0;
-  const char* const end = text.data() + text.size();
-  const auto result = std::from_chars(text.data(), end, number, base);
-  if (result.ec != std::errc{} || result.ptr != end) return std::nullopt;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number, base);
+  if (error != std::errc{} || end != text.data() + text.size()) return std::nullopt;
   return number;
 }
 
