@@ -36,5 +36,21 @@ TEST_CASE("all help fits 80 columns and ends with examples") {
   }
 }
 
+TEST_CASE("each way to ask for help or the version") {
+  const std::string overview = cronx({"--help"}).out;
+  CHECK(contains(overview, "\nUsage: cronx COMMAND [options]\n"));
+  CHECK(cronx({"-h"}).out == overview);
+  CHECK(cronx({"help"}).out == overview);
+
+  const std::string help = cronx({"convert", "--help"}).out;
+  CHECK(contains(help, "--to TARGET           The scheduler to write for: cron, vixie,"));
+  CHECK(cronx({"help", "convert"}).out == help);
+  CHECK(cronx({"--help", "convert"}).out == help);
+  CHECK(cronx({"convert", "@daily", "-h"}).out == help);
+
+  CHECK(cronx({"--version"}).out == "cronx " CRONX_VERSION "\n");
+  CHECK(cronx({"-V", "next"}).out == "cronx " CRONX_VERSION "\n");
+}
+
 }  // namespace
 }  // namespace cronx::test

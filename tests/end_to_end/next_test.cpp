@@ -143,6 +143,18 @@ TEST_CASE("bad input exits with 2 and names its cause") {
       {{"next", "-f", "."}, "Is a directory"},
       {{"next", "-f", "/dev/zero"}, "binary"},
       {{"convert", "@daily"}, "convert needs --to"},
+      {{"convert", "@daily", "--too", "aws"}, "has no option --too; did you mean --to?"},
+      {{"next", "@daily", "--json", "--format", "unix"}, "give --format or --json, not both"},
+      {{"next", "@daily", "--dialect", "1"}, "--dialect takes one of cron, vixie,"},
+      {{"next", "@daily", "--timezone=UTC"}, "did you mean --tz?"},
+      {{"next", "@daily", "++"}, "unexpected \"++\" after the expression"},
+      {{"next", "@daily", "prev"}, "unexpected \"prev\" after the expression"},
+      {{"check", "@daily", "--ignore", "[crlf,day-or]"}, "not \"[crlf,day-or]\""},
+      {{"run", "@daily", "--overlap", "que", "--", "true"}, "did you mean queue?"},
+      {{"--json", "next", "@daily"}, "options go after the command"},
+      {{"--store=redis://:secret@cache", "status"}, "unknown command \"--store\";"},
+      {{"--", "next"}, "unknown command \"--\""},
+      {{"help", "nxet"}, "did you mean next?"},
       {{"diff", "@daily"}, "diff takes two expressions"},
   };
   for (const auto& [arguments, cause] : cases) {
@@ -151,8 +163,27 @@ TEST_CASE("bad input exits with 2 and names its cause") {
     CHECK(result.status == 2);
     CHECK(result.out.empty());
     CHECK(contains(result.err, cause));
+    CHECK_FALSE(contains(result.err, "secret"));
   }
   CHECK(cronx({"next", "@daily"}, {.environment = {"TZ=Nowhere/Land"}}).status == 2);
+}
+
+TEST_CASE("an option's value arrives as it was written") {
+  for (const std::string name : {"[a,b]", "[[aa]]", "++", "a=", "--a=", "next"}) {
+    CAPTURE(name);
+    const std::string problem = "cronx: cannot read " + name + ": No such file or directory\n";
+    CHECK(cronx({"next", "-f", name}).err == problem);
+    CHECK(cronx({"check", "--file=" + name}).err == problem);
+  }
+}
+
+TEST_CASE("JSON escapes a command on every line") {
+  CHECK(cronx({"next", "--from", "2027-01-01", "-n", "2", "--json"}, {.input = "@daily a\t\\b"})
+            .out ==
+        R"({"time":"2027-01-02T00:00:00+00:00","unix":1798848000,"line":1,"command":"a\t\\b"})"
+        "\n"
+        R"({"time":"2027-01-03T00:00:00+00:00","unix":1798934400,"line":1,"command":"a\t\\b"})"
+        "\n");
 }
 
 TEST_CASE("a closed pipe ends it quietly, and a full disk is an error") {

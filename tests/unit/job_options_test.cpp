@@ -1,5 +1,8 @@
 #include <doctest/doctest.h>
 
+#include <algorithm>
+#include <array>
+
 #include <cronx/error.hpp>
 #include <cronx/job_options.hpp>
 #include <cronx/time.hpp>
@@ -72,4 +75,15 @@ TEST_CASE("a bad setting is refused by name") {
   CHECK(message({"jitter", "soon"}).starts_with("jitter: "));
   CHECK(refusal({"timout", "1s"}).fix() == "timeout");
   CHECK(refusal({"overlap", "replac"}).fix() == "replace");
+}
+
+TEST_CASE("a choice lists its words, and each word means its own value") {
+  const auto infos = job_option_infos();
+  const JobOptionInfo& overlap = *std::ranges::find(infos, "overlap", &JobOptionInfo::name);
+  CHECK(overlap.value_name == "skip|queue|allow|replace");
+  CHECK(std::ranges::equal(overlap.choices, std::array{"skip", "queue", "allow", "replace"}));
+  CHECK(with({{"overlap", "allow"}, {"overlap", "skip"}}).overlap == Overlap::skip);
+  CHECK(with({{"overlap", "queue"}}).overlap == Overlap::queue);
+  CHECK(with({{"overlap", "allow"}}).overlap == Overlap::allow);
+  CHECK(with({{"missed", "skip"}, {"missed", "once"}}).missed == Missed::once);
 }

@@ -2,6 +2,8 @@ cronx_sources(cronx
   dispatcher.cpp
   dispatcher_runs.cpp
   job_options.cpp
+  manual_clock.cpp
   scheduler.cpp
+  system_clock.cpp
   timetable.cpp
 )

@@ -1,102 +1,165 @@
 #include <cronx/scheduler.hpp>
 
-#include <algorithm>
-#include <condition_variable>
+#include <fmt/format.h>
+
+#include <cstdio>
 #include <mutex>
 #include <stdexcept>
+#include <string>
 #include <system_error>
 #include <thread>
 #include <unordered_map>
+#include <utility>
+#include <variant>
 #include <vector>
 
 #include <cronx/dispatcher.hpp>
+#include <cronx/english.hpp>
+#include <cronx/time.hpp>
+
+#include "core/text/text.hpp"
 
 namespace cronx {
 namespace {
 
-using std::chrono::milliseconds;
-using std::chrono::sys_seconds;
-
-/// Standard C++ cannot wait for the clock to be stepped, so it is looked at this often.
-constexpr milliseconds longest_sleep = std::chrono::seconds{10};
-
-struct Callbacks {
-  Scheduler::Callback run;
-  std::function<void(std::exception_ptr)> on_error;
-
-  void report(const std::exception_ptr& error) const noexcept {
-    try {
-      if (on_error) on_error(error);
-    } catch (...) {  // There is no one left to tell, and the other tasks must go on.
-    }
+std::string exception_text(const std::exception_ptr& error) {
+  try {
+    std::rethrow_exception(error);
+  } catch (const std::exception& known) {
+    return printable(known.what());
+  } catch (...) {
+    return "an exception that is not a std::exception";
   }
+}
 
-  void call(const Call& call) const noexcept {
-    try {
-      run(call);
-    } catch (...) {
-      report(std::current_exception());
-    }
+/// Writes one line to standard error. `handler_error` is null if the task has no on_error.
+void print_task_error(const Firing& firing, const std::exception_ptr& error,
+                      const std::exception_ptr& handler_error) noexcept {
+  try {
+    const std::string line = fmt::format(
+        "cronx: the task \"{}\" failed at {}: {}{}\n", explain(firing.plan->schedule),
+        format_time(firing.scheduled, firing.plan->zone), exception_text(error),
+        handler_error ? "; then its on_error threw: " + exception_text(handler_error) : "");
+    std::fputs(line.c_str(), stderr);
+  } catch (...) {
+    std::fputs("cronx: a task failed, and there is no memory left to say why\n", stderr);
   }
-};
+}
 
 }  // namespace
 
-/// Users' code, destructors included, never runs while `mutex_` is held, so it is free to call back
-/// in.
+namespace detail {
+
+/// What the caller gave for one task. Its running calls share it, so it can outlive a cancel.
+struct TaskState {
+  Scheduler::Callback callback;
+  TaskOptions options;
+
+  void report(const Firing& firing, const std::exception_ptr& error) const noexcept {
+    if (!options.on_error) {
+      print_task_error(firing, error, nullptr);
+      return;
+    }
+    try {
+      options.on_error(error);
+    } catch (...) {
+      print_task_error(firing, error, std::current_exception());
+    }
+  }
+
+  [[nodiscard]] std::shared_ptr<const Plan> plan_for(const Schedule& schedule) const {
+    const JobOptions job{
+        .overlap = options.overlap, .missed = options.missed, .paused = options.paused};
+    return std::make_shared<const Plan>(Plan{schedule, schedule.zone_or(options.zone), job});
+  }
+};
+
+/// A Dispatcher, and the thread that waits for its times and starts a thread for each call.
+///
+/// Callbacks and their destructors never run while `mutex_` is held, so they are free to call back
+/// in. A Task may be used after shut_down(), when the clock may be gone; by then `tasks_` is empty,
+/// so each function looks there before it reads the clock.
 class SchedulerCore : public std::enable_shared_from_this<SchedulerCore> {
 public:
-  Task add(const Plan& plan, Callbacks callbacks) {
-    const auto shared = std::make_shared<const Callbacks>(std::move(callbacks));
-    const auto lock = enter();
+  explicit SchedulerCore(Clock& clock) : clock_(clock), timer_(clock.make_timer()) {}
+
+  Task add(const Schedule& schedule, const std::shared_ptr<TaskState>& task) {
+    std::shared_ptr<const Plan> plan = task->plan_for(schedule);
+    const std::scoped_lock lock{mutex_};
+    begin_change();
     const JobId job = ++last_job_;
-    callbacks_[job] = shared;
-    dispatcher_.add(job, std::make_shared<const Plan>(plan));
+    tasks_[job] = task;
+    dispatcher_.add(job, std::move(plan));
     dispatcher_.start_up(job);
     return {weak_from_this(), job};
   }
 
+  void reschedule(JobId job, const Schedule& schedule) {
+    const std::shared_ptr<TaskState> task = find(job);
+    if (!task) return;
+    std::shared_ptr<const Plan> plan = task->plan_for(schedule);  // It may read a zone's file.
+    const std::scoped_lock lock{mutex_};
+    if (!tasks_.contains(job)) return;
+    begin_change();
+    dispatcher_.change(job, std::move(plan));
+  }
+
   void set_paused(JobId job, bool paused) {
-    const auto lock = enter();
-    if (callbacks_.contains(job)) dispatcher_.set_paused(job, paused);
+    const std::scoped_lock lock{mutex_};
+    if (!tasks_.contains(job)) return;
+    begin_change();
+    dispatcher_.set_paused(job, paused);
   }
 
   void cancel(JobId job) {
-    auto lock = enter();
-    const auto removed = callbacks_.extract(job);
-    if (removed) dispatcher_.remove(job);
-    lock.unlock();
+    // This reference may be the last, and is dropped after the lock.
+    const std::shared_ptr<TaskState> task = find(job);
+    const std::scoped_lock lock{mutex_};
+    if (tasks_.erase(job) == 0) return;
+    begin_change();
+    dispatcher_.remove(job);
   }
 
-  std::optional<sys_seconds> next(JobId job) {
-    const std::lock_guard lock{mutex_};
-    if (!callbacks_.contains(job) || dispatcher_.is_paused(job)) return std::nullopt;
+  std::optional<std::chrono::sys_seconds> next(JobId job) {
+    const std::scoped_lock lock{mutex_};
+    if (!tasks_.contains(job) || dispatcher_.is_paused(job)) return std::nullopt;
     return dispatcher_.next_time(job);
   }
 
   void shut_down() {
-    auto lock = enter();
+    std::unique_lock lock{mutex_};
+    begin_change();
     dispatcher_.drain();
     lock.unlock();
-    timer_.join();
+    loop_.join();
     lock.lock();
-    const auto released = std::exchange(callbacks_, {});
-    lock.unlock();
+    // The destructor of a callback may schedule another.
+    while (!tasks_.empty()) {
+      auto released = std::exchange(tasks_, {});
+      lock.unlock();
+      released.clear();
+      lock.lock();
+    }
+    timer_.reset();
   }
 
 private:
-  /// Locks, for a change that the timer thread must then look at.
-  std::unique_lock<std::mutex> enter() {
-    std::unique_lock lock{mutex_};
-    dispatcher_.set_time(Moment::now());
-    changed_.notify_one();
-    return lock;
+  std::shared_ptr<TaskState> find(JobId job) {
+    const std::scoped_lock lock{mutex_};
+    const auto found = tasks_.find(job);
+    return found != tasks_.end() ? found->second : nullptr;
   }
 
-  void keep_time() {
+  /// Brings the dispatcher up to the present, and has the loop look at it once the lock is free.
+  void begin_change() {
+    dispatcher_.set_time(clock_.now());
+    timer_->interrupt();
+  }
+
+  void run_loop() {
     std::unique_lock lock{mutex_};
     while (true) {
-      dispatcher_.set_time(Moment::now());
+      dispatcher_.set_time(clock_.now());
       if (const auto action = dispatcher_.next_action()) {
         if (const auto* start = std::get_if<action::Start>(&*action))
           begin_call(start->firing, lock);
@@ -104,33 +167,47 @@ private:
         join_returned(lock);
       } else if (dispatcher_.stage() != Dispatcher::Stage::running && dispatcher_.finished()) {
         return;
-      } else if (const auto wake = dispatcher_.next_wake()) {
-        changed_.wait_for(lock, std::min(*wake - dispatcher_.now().wall, longest_sleep));
       } else {
-        changed_.wait(lock);
+        wait(lock);
       }
     }
   }
 
+  void wait(std::unique_lock<std::mutex>& lock) {
+    const auto time = dispatcher_.next_wake();
+    const bool calls_running = !calls_.empty();
+    lock.unlock();
+    timer_->wait(time, calls_running);
+    lock.lock();
+  }
+
   void begin_call(const Firing& firing, std::unique_lock<std::mutex>& lock) {
-    const auto found = callbacks_.find(firing.job);
-    if (found == callbacks_.end() || dispatcher_.is_paused(firing.job))
-      return dispatcher_.exited(firing.id, 0);
-    auto callbacks = found->second;
+    const auto found = tasks_.find(firing.job);
+    if (found == tasks_.end() || dispatcher_.is_paused(firing.job)) {
+      dispatcher_.exited(firing.id, 0);
+      return;
+    }
+    std::shared_ptr<TaskState> task = found->second;
     try {
-      calls_.emplace(firing.id, std::thread{&SchedulerCore::make_call, this, firing, callbacks});
+      calls_.emplace(firing.id, std::thread{&SchedulerCore::make_call, this, firing, task});
     } catch (const std::system_error&) {
       dispatcher_.exited(firing.id, 1);
       lock.unlock();
-      std::exchange(callbacks, nullptr)->report(std::current_exception());
+      task->report(firing, std::current_exception());
+      task.reset();
       lock.lock();
     }
   }
 
-  void make_call(const Firing& firing, std::shared_ptr<const Callbacks> callbacks) {
-    callbacks->call({{weak_from_this(), firing.job}, firing.scheduled});
-    callbacks.reset();
-    const auto lock = enter();
+  void make_call(const Firing& firing, std::shared_ptr<TaskState> task) {
+    try {
+      task->callback(Call{{weak_from_this(), firing.job}, firing.scheduled});
+    } catch (...) {
+      task->report(firing, std::current_exception());
+    }
+    task.reset();
+    const std::scoped_lock lock{mutex_};
+    begin_change();
     dispatcher_.exited(firing.id, 0);
     returned_.push_back(std::move(calls_.extract(firing.id).mapped()));
   }
@@ -142,15 +219,18 @@ private:
     lock.lock();
   }
 
+  Clock& clock_;
+  std::unique_ptr<Clock::Timer> timer_;
   std::mutex mutex_;
-  std::condition_variable changed_;
-  Dispatcher dispatcher_{Moment::now(), 0};
-  std::unordered_map<JobId, std::shared_ptr<const Callbacks>> callbacks_;
+  Dispatcher dispatcher_{clock_.now(), 0};
+  std::unordered_map<JobId, std::shared_ptr<TaskState>> tasks_;
   std::unordered_map<FiringId, std::thread> calls_;
   std::vector<std::thread> returned_;
   JobId last_job_ = 0;
-  std::thread timer_{&SchedulerCore::keep_time, this};  // Last, because it uses all the rest.
+  std::thread loop_{&SchedulerCore::run_loop, this};  // Last, because it uses all the rest.
 };
+
+}  // namespace detail
 
 void Task::start() const {
   if (const auto core = core_.lock()) core->set_paused(id_, false);
@@ -164,31 +244,31 @@ void Task::cancel() const {
   if (const auto core = core_.lock()) core->cancel(id_);
 }
 
-std::optional<sys_seconds> Task::next() const {
+void Task::reschedule(const Schedule& schedule) const {
+  if (const auto core = core_.lock()) core->reschedule(id_, schedule);
+}
+
+void Task::reschedule(std::string_view expression) const {
+  reschedule(Schedule::parse(expression));
+}
+
+std::optional<std::chrono::sys_seconds> Task::next() const {
   const auto core = core_.lock();
   return core ? core->next(id_) : std::nullopt;
 }
 
-Scheduler::Scheduler() : core_(std::make_shared<SchedulerCore>()) {}
+Scheduler::Scheduler() : Scheduler(Clock::system()) {}
+
+Scheduler::Scheduler(Clock& clock) : core_(std::make_shared<detail::SchedulerCore>(clock)) {}
 
 Scheduler::~Scheduler() { core_->shut_down(); }
 
-Task Scheduler::schedule(const Schedule& schedule, Callback callback, TaskOptions options) {
+Task Scheduler::add(const Schedule& schedule, Callback callback, TaskOptions options) {
   if (!callback) throw std::invalid_argument{"cronx::Scheduler: the callback is empty"};
-  if (options.overlap == Overlap::replace) {
+  if (options.overlap == Overlap::replace)
     throw std::invalid_argument{"cronx::Scheduler: a running callback cannot be replaced"};
-  }
-  const JobOptions job{
-      .overlap = options.overlap, .missed = options.missed, .paused = options.paused};
-  return core_->add({schedule, schedule.zone_or(options.zone), job},
-                    {std::move(callback), std::move(options.on_error)});
-}
-
-Task Scheduler::schedule(const Schedule& schedule, std::function<void()> callback,
-                         TaskOptions options) {
-  Callback adapted;
-  if (callback) adapted = [plain = std::move(callback)](const Call&) { plain(); };
-  return this->schedule(schedule, std::move(adapted), std::move(options));
+  return core_->add(schedule,
+                    std::make_shared<detail::TaskState>(std::move(callback), std::move(options)));
 }
 
 }  // namespace cronx

@@ -12,6 +12,7 @@
 #include <cronx/agenda.hpp>
 #include <cronx/calendar.hpp>
 #include <cronx/check.hpp>
+#include <cronx/clock.hpp>
 #include <cronx/convert.hpp>
 #include <cronx/crontab.hpp>
 #include <cronx/difference.hpp>
