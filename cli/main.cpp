@@ -22,11 +22,7 @@ namespace {
 /// A further line for an error, if the operand that was taken for an expression is a phrase.
 std::string advice_on_phrase(const ParseError& error, const Arguments& arguments) {
   if (!std::ranges::contains(arguments.operands(), error.text())) return {};
-  try {
-    std::ignore = make(error.text());
-  } catch (const ParseError&) {
-    return {};
-  }
+  if (!try_make(error.text())) return {};
   return fmt::format("\n  this is English; for its expression, try: cronx make \"{}\"",
                      printable(error.text()));
 }

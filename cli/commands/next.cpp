@@ -113,7 +113,7 @@ public:
       case TimeFormat::iso: append_time(out, entry.time, columns.shown_zone); break;
       case TimeFormat::unix_time: append_unix(out, entry.time); break;
       case TimeFormat::pattern: pattern_.append(out, entry.time, columns.shown_zone); break;
-      case TimeFormat::json: append_json(out, entry.time, job, columns); break;
+      case TimeFormat::json: append_json(out, entry.time, columns); break;
       case TimeFormat::human: append_human(out, entry.time, job, columns); break;
     }
     if (is_tab_separated_) {
@@ -130,8 +130,8 @@ private:
     Zone shown_zone;
     /// Its command or expression. Empty unless the input is a crontab.
     std::string label{};
-    /// Its command, for the JSON of a crontab.
-    std::optional<EncodedJson> command{};
+    /// Its line and command, in the JSON of a crontab.
+    EncodedJsonMembers json{};
   };
 
   [[nodiscard]] JobColumns columns_for(const Job& job) const {
@@ -140,7 +140,10 @@ private:
     const std::string& label = job.command.empty() ? job.expression : job.command;
     const bool for_people = format_ == TimeFormat::human || output_.is_terminal();
     columns.label = for_people ? printable(label) : label;
-    if (format_ == TimeFormat::json) columns.command.emplace(job.command);
+    if (format_ == TimeFormat::json) {
+      columns.json = EncodedJsonMembers{
+          {{"line", static_cast<std::int64_t>(job.line)}, {"command", job.command}}};
+    }
     return columns;
   }
 
@@ -149,17 +152,13 @@ private:
     out.append(digits.data(), digits.size());
   }
 
-  void append_json(std::string& out, std::chrono::sys_seconds time, const Job& job,
-                   const JobColumns& columns) {
+  void append_json(std::string& out, std::chrono::sys_seconds time, const JobColumns& columns) {
     timestamp_.clear();
     append_time(timestamp_, time, columns.shown_zone);
     JsonObjectWriter object{out};
     object.add("time", timestamp_);
     object.add("unix", time.time_since_epoch().count());
-    if (columns.command) {
-      object.add("line", static_cast<std::int64_t>(job.line));
-      object.add("command", *columns.command);
-    }
+    object.add(columns.json);
     object.close();
   }
 

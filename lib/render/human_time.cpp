@@ -1,8 +1,5 @@
 #include "render/human_time.hpp"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <array>
 #include <ctime>
 
@@ -84,17 +81,16 @@ std::string relative_time(sys_seconds time, sys_seconds now) {
                                                             {"second", seconds{1}}};
   if (time == now) return "now";
   seconds rest = std::chrono::abs(time - now);
-  std::vector<std::string> parts;
+  std::string distance;
   for (const auto& [name, length] : units) {
     const auto count = rest / length;
     rest %= length;
-    const bool is_second_unit = !parts.empty();
-    if (count > 0) parts.push_back(counted(count, name));
+    const bool is_second_unit = !distance.empty();
+    if (count > 0) distance.append(is_second_unit ? " " : "").append(counted(count, name));
     // A second unit would only be noise after ten of the first.
     if (is_second_unit || count >= 10) break;
   }
-  if (time > now) return fmt::format("in {}", fmt::join(parts, " "));
-  return fmt::format("{} ago", fmt::join(parts, " "));
+  return time > now ? "in " + distance : distance + " ago";
 }
 
 }  // namespace cronx

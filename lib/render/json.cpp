@@ -40,7 +40,12 @@ std::string json_object(const std::vector<JsonMember>& members) {
   return dumped(object);
 }
 
-EncodedJson::EncodedJson(const JsonValue& value) : text_(dumped(to_document(value))) {}
+EncodedJsonMembers::EncodedJsonMembers(const std::vector<JsonMember>& members) {
+  for (const JsonMember& member : members) {
+    if (!text_.empty()) text_ += ',';
+    text_ += dumped(member.key) + ':' + dumped(to_document(member.value));
+  }
+}
 
 JsonObjectWriter::JsonObjectWriter(std::string& out) : out_(out) { out_ += '{'; }
 
@@ -55,18 +60,24 @@ void JsonObjectWriter::add(std::string_view key, std::int64_t value) {
   out_.append(digits.data(), digits.size());
 }
 
-void JsonObjectWriter::add(std::string_view key, const EncodedJson& value) {
-  begin_member(key);
-  out_ += value.text();
+void JsonObjectWriter::add(const EncodedJsonMembers& members) {
+  if (members.text().empty()) return;
+  separate();
+  out_ += members.text();
 }
 
 void JsonObjectWriter::close() { out_ += '}'; }
 
-void JsonObjectWriter::begin_member(std::string_view key) {
+void JsonObjectWriter::separate() {
   if (has_members_) out_ += ',';
   has_members_ = true;
-  append_json_string(out_, key);
-  out_ += ':';
+}
+
+void JsonObjectWriter::begin_member(std::string_view key) {
+  separate();
+  out_ += '"';
+  out_ += key;
+  out_ += std::string_view{"\":"};
 }
 
 }  // namespace cronx

@@ -19,10 +19,12 @@ struct JsonMember {
 
 [[nodiscard]] std::string json_object(const std::vector<JsonMember>& members);
 
-/// A value that is encoded once, so that it can be written many times.
-class EncodedJson {
+/// Members that are encoded once, so that they can be written in many objects.
+class EncodedJsonMembers {
 public:
-  explicit EncodedJson(const JsonValue& value);
+  EncodedJsonMembers() = default;
+  explicit EncodedJsonMembers(const std::vector<JsonMember>& members);
+  /// The members with commas between them, and no braces.
   [[nodiscard]] const std::string& text() const { return text_; }
 
 private:
@@ -39,12 +41,14 @@ class JsonObjectWriter {
 public:
   explicit JsonObjectWriter(std::string& out);
 
+  /// A key is written as it is, so it must be a plain word.
   void add(std::string_view key, std::string_view value);
   void add(std::string_view key, std::int64_t value);
-  void add(std::string_view key, const EncodedJson& value);
+  void add(const EncodedJsonMembers& members);
   void close();
 
 private:
+  void separate();
   void begin_member(std::string_view key);
 
   std::string& out_;
