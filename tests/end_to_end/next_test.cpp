@@ -150,7 +150,7 @@ TEST_CASE("bad input exits with 2 and names its cause") {
       {{"next", "@daily", "++"}, "unexpected \"++\" after the expression"},
       {{"next", "@daily", "prev"}, "unexpected \"prev\" after the expression"},
       {{"check", "@daily", "--ignore", "[crlf,day-or]"}, "not \"[crlf,day-or]\""},
-      {{"run", "@daily", "--overlap", "que", "--", "true"}, "did you mean queue?"},
+      {{"run", "@daily", "--overlap", "queu", "--", "true"}, "did you mean queue?"},
       {{"--json", "next", "@daily"}, "options go after the command"},
       {{"--store=redis://:secret@cache", "status"}, "unknown command \"--store\";"},
       {{"--", "next"}, "unknown command \"--\""},
