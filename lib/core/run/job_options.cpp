@@ -10,6 +10,7 @@
 #include <array>
 #include <charconv>
 #include <limits>
+#include <memory>
 
 #include <cronx/error.hpp>
 #include <cronx/time.hpp>
@@ -54,11 +55,12 @@ struct SettingValue {
   template <typename Integer>
   Integer number(Integer least) const {
     Integer value{};
-    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    const char* const last = std::to_address(text.end());
+    const auto [end, error] = std::from_chars(std::to_address(text.begin()), last, value);
     if (error == std::errc::result_out_of_range) {
       refuse(fmt::format("between {} and {}", least, std::numeric_limits<Integer>::max()));
     }
-    if (error != std::errc{} || end != text.data() + text.size() || value < least) {
+    if (error != std::errc{} || end != last || value < least) {
       refuse(fmt::format("a whole number of {} or more", least));
     }
     return value;
