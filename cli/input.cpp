@@ -68,7 +68,7 @@ Source expression_source(const Arguments& arguments) {
 
 Source file_source(const std::string& path, const Arguments& arguments) {
   if (path == "-" && !standard_input_ready(std::chrono::seconds{1}))
-    tell("waiting for schedules on standard input; or give an expression or -f FILE");
+    print_diagnostic("waiting for schedules on standard input; or give an expression or -f FILE");
   return read_source(path, arguments.has(system_option));
 }
 

@@ -56,12 +56,12 @@ int main(int argc, char** argv) {
   try {
     return cronx::cli::dispatch(std::vector<std::string>(argv + std::min(argc, 1), argv + argc));
   } catch (const cronx::Failure& failure) {
-    cronx::cli::tell(failure.what());
+    cronx::cli::print_diagnostic(failure.what());
     return failure.status();
   } catch (const std::bad_alloc&) {
-    cronx::cli::tell("out of memory");
+    cronx::cli::print_diagnostic("out of memory");
   } catch (const std::exception& error) {
-    cronx::cli::tell(cronx::printable(error.what()));
+    cronx::cli::print_diagnostic(cronx::printable(error.what()));
   }
   return cronx::exit_bad_input;
 }

@@ -92,7 +92,7 @@ int run_check(const Arguments& arguments) {
     try {
       status = std::max(status, report_on(file_source(path, arguments), settings, output));
     } catch (const Failure& failure) {
-      tell(failure.what());
+      print_diagnostic(failure.what());
       status = failure.status();
     }
   }

@@ -64,10 +64,10 @@ int run_convert(const Arguments& arguments) {
     const std::string place =
         input.is_crontab() ? fmt::format("{}:{}: ", printable(input.name()), job.line) : "";
     for (const std::string& caveat : conversion.caveats) {
-      if (noted.insert(caveat).second) tell(fmt::format("{}note: {}", place, caveat));
+      if (noted.insert(caveat).second) print_diagnostic(fmt::format("{}note: {}", place, caveat));
     }
     if (conversion.refusal.empty()) continue;
-    tell(fmt::format("{}cannot convert: {}", place, conversion.refusal));
+    print_diagnostic(fmt::format("{}cannot convert: {}", place, conversion.refusal));
     status = exit_answer_is_no;
   }
   output.flush();

@@ -156,7 +156,7 @@ int run_explain(const Arguments& arguments) {
   Output output{arguments};
   Explainer{source, input, settings, output}.print();
   output.flush();
-  if (input.jobs().empty()) tell(printable(input.name()) + " has no jobs");
+  if (input.jobs().empty()) print_diagnostic(printable(input.name()) + " has no jobs");
   return exit_done;
 }
 

@@ -40,7 +40,8 @@ int run_make(const Arguments& arguments) {
   }
   output.flush();
   if (output.is_terminal() && !arguments.has(json_option) && expressions.size() > 1)
-    tell(fmt::format("that takes {} lines, which never fire together", expressions.size()));
+    print_diagnostic(
+        fmt::format("that takes {} lines, which never fire together", expressions.size()));
   return exit_done;
 }
 

@@ -179,8 +179,8 @@ std::vector<JobReport> chosen_jobs(Store& store, const std::vector<std::string>&
   }
   std::vector<JobReport> jobs = store.reports(now);
   if (jobs.empty()) {
-    tell(fmt::format("no jobs are recorded in {}; `cronx run --lock` records one",
-                     store.description()));
+    print_diagnostic(fmt::format("no jobs are recorded in {}; `cronx run --lock` records one",
+                                 store.description()));
   }
   return jobs;
 }
@@ -188,8 +188,8 @@ std::vector<JobReport> chosen_jobs(Store& store, const std::vector<std::string>&
 int forget(Store& store, const std::vector<std::string>& names) {
   if (names.empty()) throw Failure{"--forget needs the name of a job"};
   if (!store.forget(names.front())) refuse_unknown(store, names.front(), current_time());
-  tell(fmt::format("removed the record of \"{}\" from {}", printable(names.front()),
-                   store.description()));
+  print_diagnostic(fmt::format("removed the record of \"{}\" from {}", printable(names.front()),
+                               store.description()));
   return exit_done;
 }
 

@@ -57,7 +57,7 @@ void print(std::string_view text) {
   throw Failure{fmt::format("cannot write the output: {}", std::strerror(errno))};
 }
 
-void tell(std::string_view message) {
+void print_diagnostic(std::string_view message) {
   write_all(STDERR_FILENO, fmt::format("cronx: {}\n", message));
 }
 

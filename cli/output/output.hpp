@@ -34,6 +34,6 @@ private:
 void print(std::string_view text);
 
 /// Writes `cronx: message` to standard error.
-void tell(std::string_view message);
+void print_diagnostic(std::string_view message);
 
 }  // namespace cronx::cli
