@@ -66,9 +66,13 @@ Source expression_source(const Arguments& arguments) {
   return Source::from_expression(operands[0]);
 }
 
+void announce_wait_for_input() {
+  if (standard_input_ready(std::chrono::seconds{1})) return;
+  print_diagnostic("waiting for schedules on standard input; or give an expression or -f FILE");
+}
+
 Source file_source(const std::string& path, const Arguments& arguments) {
-  if (path == "-" && !standard_input_ready(std::chrono::seconds{1}))
-    print_diagnostic("waiting for schedules on standard input; or give an expression or -f FILE");
+  if (path == "-") announce_wait_for_input();
   return read_source(path, arguments.has(system_option));
 }
 

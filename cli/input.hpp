@@ -12,6 +12,8 @@ namespace cronx::cli {
 
 /// The operand, which the command must have. Throws Failure if the shell split or expanded it.
 Source expression_source(const Arguments& arguments);
+/// Tells the user what is awaited, if nothing arrives on standard input within a second.
+void announce_wait_for_input();
 /// `-` is standard input, and the user is told if nothing arrives there. Throws Failure.
 Source file_source(const std::string& path, const Arguments& arguments);
 /// The operand, else --file, else piped input, else `crontab -l`. Throws Failure if there is none.

@@ -4,6 +4,9 @@
 
 #include <cstdlib>
 
+#include "runner/job_spec.hpp"
+#include "system/secrets.hpp"
+
 namespace cronx::cli {
 namespace {
 
@@ -74,6 +77,16 @@ std::optional<Zone> given_zone(const Arguments& arguments) {
 
 std::optional<Dialect> given_dialect(const Arguments& arguments, const Option& option) {
   return arguments.value(option).and_then(dialect_named);
+}
+
+std::optional<std::string> take_store_location(const Arguments& arguments) {
+  std::optional<std::string> inherited = sys::take_variable(runner::store_variable);
+  if (std::optional<std::string> given = arguments.value(store_option)) {
+    sys::hide_credentials_in_arguments(*given);
+    return given;
+  }
+  if (inherited == "") return std::nullopt;
+  return inherited;
 }
 
 std::chrono::sys_seconds current_time() {

@@ -78,6 +78,10 @@ Style style_for(int descriptor, const Arguments& arguments);
 std::optional<Zone> given_zone(const Arguments& arguments);
 std::optional<Dialect> given_dialect(const Arguments& arguments, const Option& option);
 
+/// --store, else CRONX_STORE. Nothing means the default directory. The location may hold a
+/// password, so this takes it out of what other processes can read of this one.
+std::optional<std::string> take_store_location(const Arguments& arguments);
+
 std::chrono::sys_seconds current_time();
 
 }  // namespace cronx::cli

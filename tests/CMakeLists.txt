@@ -41,6 +41,7 @@ endfunction()
 
 add_subdirectory(support)
 add_subdirectory(unit)
+add_subdirectory(runner)
 add_subdirectory(end_to_end)
 
 # The scheduler's tests alone, so that a ThreadSanitizer build need not compile the command line.

@@ -4,41 +4,90 @@
 #include <cronx/time.hpp>
 
 #include "commands/commands.hpp"
+#include "input.hpp"
 #include "options.hpp"
-#include "runner/runner.hpp"
+#include "runner/run.hpp"
 
 namespace cronx::cli {
 namespace {
 
 constexpr Option watch_option{"watch", "", "Reload the crontab when it changes"};
+constexpr Option no_lock_option{"no-lock", "", "Leave jobs unlocked, though a store is named"};
 constexpr Option grace_option{"grace", "DURATION",
                               "After TERM, stop jobs that take longer (default: no limit)"};
 constexpr Option quiet_option{"quiet", "", "Log failures only", 'q'};
 constexpr Option raw_option{"raw", "", "Do not label a crontab's output by job"};
 
+void require_crontab_or_job(const Arguments& arguments) {
+  constexpr std::string_view examples =
+      "  cronx run '*/10 * * * *' -- ./backup.sh --full\n"
+      "  cronx run -f crontab";
+  const bool has_crontab = arguments.has(file_option);
+  const bool has_schedule = !arguments.operands().empty();
+  const bool has_program = !arguments.program().empty();
+  if (has_crontab && (has_schedule || has_program)) {
+    throw Failure{fmt::format("run takes a crontab or one job, not both:\n{}", examples)};
+  }
+  if (has_crontab && arguments.has(name_option)) {
+    throw Failure{
+        "--name cannot name every job of a crontab; put \"# cronx: name=NAME\" above each"};
+  }
+  if (!has_crontab && !(has_schedule && has_program)) {
+    throw Failure{
+        fmt::format("run needs a schedule, then -- and a command; or a crontab:\n{}", examples)};
+  }
+}
+
+/// To name a store is to ask for locking, unless --no-lock says otherwise.
+std::vector<JobSetting> job_defaults(const Arguments& arguments, bool has_store) {
+  std::vector<JobSetting> settings = job_settings(arguments);
+  if (!arguments.has(no_lock_option)) {
+    if (has_store) settings.insert(settings.begin(), {"lock"});
+    return settings;
+  }
+  for (const JobSetting& setting : settings) {
+    if (setting.name == "lock" || setting.name == "catch-up") {
+      throw Failure{fmt::format("give --{} or --no-lock, not both", setting.name)};
+    }
+  }
+  return settings;
+}
+
 std::optional<std::chrono::milliseconds> grace_of(const Arguments& arguments) {
-  const auto text = arguments.value(grace_option);
   try {
-    return text ? std::optional{parse_duration(*text)} : std::nullopt;
+    return arguments.value(grace_option).transform(parse_duration);
   } catch (const ParseError& error) {
     throw ParseError{fmt::format("grace: {}", error.what()), error.text(), error.span(),
                      error.fix()};
   }
 }
 
-int run(const Arguments& arguments) {
-  fill_standard_descriptors();
-  const JobSource source{arguments};
-  Runner runner{source,
-                {.log = {.json = arguments.has(json_option),
-                         .quiet = arguments.has(quiet_option),
-                         .style = style_for(STDERR_FILENO, arguments)},
-                 .grace = grace_of(arguments),
-                 .raw = arguments.has(raw_option),
-                 .watch = arguments.has(watch_option),
-                 .out_style = style_for(STDOUT_FILENO, arguments),
-                 .store = store_location(arguments)}};
-  return runner.run();
+runner::RunSettings run_settings(const Arguments& arguments) {
+  require_crontab_or_job(arguments);
+  const std::optional<std::string> store = take_store_location(arguments);
+  const std::optional<std::string> crontab = arguments.value(file_option);
+  return {.jobs = {.crontab = crontab,
+                   .system = arguments.has(system_option),
+                   .expression = crontab ? "" : expression_source(arguments).text,
+                   .program = arguments.program(),
+                   .reading = read_settings(arguments),
+                   .defaults = job_defaults(arguments, store.has_value()),
+                   .uses_default_store = !store},
+          .runner = {.grace = grace_of(arguments), .watch = arguments.has(watch_option)},
+          .console = {.json = arguments.has(json_option),
+                      .quiet = arguments.has(quiet_option),
+                      .raw = arguments.has(raw_option),
+                      .out_style = style_for(STDOUT_FILENO, arguments),
+                      .err_style = style_for(STDERR_FILENO, arguments)},
+          .store = store};
+}
+
+int run_jobs(const Arguments& arguments) {
+  // The system comes first, so that a HUP which arrives during the rest waits for the runner.
+  const auto system = sys::make_linux_system();
+  runner::RunSettings settings = run_settings(arguments);
+  if (settings.jobs.crontab == "-") announce_wait_for_input();
+  return runner::run(*system, std::move(settings));
 }
 
 }  // namespace
@@ -52,13 +101,13 @@ Command run_command() {
                  zone_options(),
                  {"Each job (with -f, the defaults that \"# cronx:\" comments override)",
                   job_flags()},
-                 {"Runner", {store_option, grace_option}},
+                 {"Runner", {store_option, no_lock_option, grace_option}},
                  {"Output", {quiet_option, json_option, raw_option}}},
       .examples = {"cronx run '*/10 * * * *' -- ./sync.sh --all",
                    "cronx run '0 6 * * *' --tz Asia/Kolkata --retries 3 -- ./report.sh",
                    "cronx run @hourly --name backup --store redis://localhost -- ./backup.sh",
                    "cronx run -f crontab --watch"},
-      .run = run,
+      .run = run_jobs,
       .takes_program = true,
   };
 }

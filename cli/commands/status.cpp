@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
+
 #include <utility>
 
 #include <cronx/time.hpp>
@@ -13,12 +13,17 @@
 #include "render/human_time.hpp"
 #include "render/json.hpp"
 #include "store/store.hpp"
+#include "system/linux_system.hpp"
 
 namespace cronx::cli {
 namespace {
 
 using std::chrono::sys_seconds;
-using State = RunReport::State;
+using store::Health;
+using store::JobReport;
+using store::RunReport;
+using store::RunResult;
+using store::Store;
 
 constexpr Option forget_option{"forget", "", "Remove the record of a job that is no longer run"};
 constexpr Option shown_zone_option{.name = zone_option.name,
@@ -27,30 +32,21 @@ constexpr Option shown_zone_option{.name = zone_option.name,
                                    .kind = ValueKind::zone};
 constexpr std::size_t runs_in_overview = 5;
 
-/// How each state is shown, in the order of State.
-struct Look {
-  std::string_view word;
-  Tone tone;
-};
-constexpr std::array<Look, 4> looks{
-    {{"running", Tone::cyan}, {"ok", Tone::green}, {"failed", Tone::red}, {"lost", Tone::red}}};
+Tone tone_of(RunReport::State state) {
+  if (state == RunReport::State::running) return Tone::cyan;
+  return state == RunReport::State::succeeded ? Tone::green : Tone::red;
+}
 
-Look look_of(State state) { return looks.at(static_cast<std::size_t>(state)); }
+Tone tone_of(const Health& health) {
+  if (health.state == Health::State::paused) return Tone::yellow;
+  return health.is_healthy() ? Tone::green : Tone::red;
+}
 
-struct Health {
-  std::string_view word = "ok";
-  /// Empty for a healthy job.
-  std::string reason{};
-};
-
-Health health_of(const JobReport& job) {
-  if (!job.problem.empty()) return {"unreadable", job.problem};
-  if (job.overdue) return {"overdue", "no runner claimed " + format_time(*job.overdue, job.zone)};
-  const auto last = std::ranges::find_if(
-      job.runs, [](const RunReport& run) { return run.state != State::running; });
-  if (last == job.runs.end() || last->state == State::succeeded) return {};
-  if (!last->result) return {"failed", "the last run was lost: its runner stopped reporting"};
-  return {"failed", fmt::format("the last run ended with status {}", last->result->status)};
+std::string outcome_of(const RunReport& report) {
+  if (report.timed_out()) return "timed out";
+  if (report.result && report.result->status != 0)
+    return fmt::format("exit {}", report.result->status);
+  return std::string{name_of(report.state)};
 }
 
 JsonValue json_text(const std::string& text) { return text.empty() ? JsonValue{nullptr} : text; }
@@ -68,8 +64,8 @@ void print_json(Output& out, const JobReport& job, const Health& health) {
   out.line(json_object(
       {{"type", std::string{"job"}},
        {"job", job.name},
-       {"healthy", health.reason.empty()},
-       {"state", std::string{health.word}},
+       {"healthy", health.is_healthy()},
+       {"state", std::string{name_of(health.state)}},
        {"reason", json_text(health.reason)},
        {"expression", json_text(job.definition.expression)},
        {"description", json_text(job.description)},
@@ -81,7 +77,7 @@ void print_json(Output& out, const JobReport& job, const Health& health) {
     out.line(json_object(
         {{"type", std::string{"run"}},
          {"job", job.name},
-         {"state", std::string{look_of(state).word}},
+         {"state", std::string{name_of(state)}},
          {"scheduled", json_text(stamp(run.scheduled, job.zone))},
          {"started", stamp(run.started, job.zone)},
          {"host", run.host},
@@ -99,14 +95,14 @@ void print_columns(Output& out, std::string_view type,
 }
 
 void print_plain(Output& out, const JobReport& job, const Health& health) {
-  print_columns(
-      out, "job",
-      {job.name, health.word, stamp(job.next, job.zone), job.definition.expression, health.reason});
+  print_columns(out, "job",
+                {job.name, name_of(health.state), stamp(job.next, job.zone),
+                 job.definition.expression, health.reason});
   for (const auto& [run, state, result] : job.runs) {
-    print_columns(out, "run",
-                  {job.name, look_of(state).word, stamp(run.scheduled, job.zone),
-                   stamp(run.started, job.zone), run.host,
-                   result ? std::to_string(result->status) : "", duration_of(result)});
+    print_columns(
+        out, "run",
+        {job.name, name_of(state), stamp(run.scheduled, job.zone), stamp(run.started, job.zone),
+         run.host, result ? std::to_string(result->status) : "", duration_of(result)});
   }
 }
 
@@ -118,24 +114,22 @@ void print_human_runs(Output& out, const JobReport& job, sys_seconds now) {
     host_width = std::max(host_width, printable(report.run.host).size());
     duration_width = std::max(duration_width, duration_of(report.result).size());
   }
-  for (const auto& [run, state, result] : job.runs) {
-    const Look look = look_of(state);
-    const std::string outcome = result && state == State::failed
-                                    ? fmt::format("exit {}", result->status)
-                                    : std::string{look.word};
-    out.line(fmt::format(
-        "  {}  {}  {:<{}}  {:>{}}  {}", style.paint(look.tone, fmt::format("{:<8}", outcome)),
-        human_time(run.started, job.zone), printable(run.host), host_width, duration_of(result),
-        duration_width, style.paint(Tone::dim, relative_time(run.started, now))));
+  for (const RunReport& report : job.runs) {
+    const auto& [run, state, result] = report;
+    out.line(fmt::format("  {}  {}  {:<{}}  {:>{}}  {}",
+                         style.paint(tone_of(state), fmt::format("{:<9}", outcome_of(report))),
+                         human_time(run.started, job.zone), printable(run.host), host_width,
+                         duration_of(result), duration_width,
+                         style.paint(Tone::dim, relative_time(run.started, now))));
   }
 }
 
 void print_human(Output& out, const JobReport& job, const Health& health, sys_seconds now) {
   const Style& style = out.style();
-  const bool healthy = health.reason.empty();
+
   out.line(fmt::format("{}  {}{}", style.paint(Tone::bold, printable(job.name)),
-                       style.paint(healthy ? Tone::green : Tone::red, health.word),
-                       healthy ? "" : ": " + printable(health.reason)));
+                       style.paint(tone_of(health), name_of(health.state)),
+                       health.reason.empty() ? "" : ": " + printable(health.reason)));
   if (job.problem.empty()) {
     out.line(fmt::format(
         "  {}  {}", job.description,
@@ -145,14 +139,14 @@ void print_human(Output& out, const JobReport& job, const Health& health, sys_se
         job.next ? fmt::format("{}  {}", human_time(*job.next, job.zone),
                                style.paint(Tone::dim, relative_time(*job.next, now)))
                  : "no times are left";
-    out.line(fmt::format("  {:<8}  {}", "next", next));
+    out.line(fmt::format("  {:<9}  {}", "next", next));
     if (job.runs.empty()) out.line(style.paint(Tone::dim, "  no runs yet"));
   }
   print_human_runs(out, job, now);
 }
 
 [[noreturn]] void refuse_unknown(Store& store, const std::string& name, sys_seconds now) {
-  if (name.find("://") != std::string::npos) {  // It may hold a password, so it is not quoted.
+  if (name.contains("://")) {  // It may hold a password, so it is not quoted.
     throw Failure{
         fmt::format("there is no job of that name in {}\na store's URL goes after --store",
                     store.description()),
@@ -166,7 +160,7 @@ void print_human(Output& out, const JobReport& job, const Health& health, sys_se
   throw Failure{
       fmt::format("there is no job \"{}\" in {}\n{}", printable(name), store.description(),
                   meant ? fmt::format("did you mean \"{}\"?", printable(*meant))
-                        : "only jobs run with --lock, --store or --catch-up are recorded"),
+                        : "only locked jobs are recorded"),
       exit_answer_is_no};
 }
 
@@ -198,7 +192,11 @@ int status(const Arguments& arguments) {
   if (names.size() > 1)
     throw Failure{"status takes one name; put a name that has spaces in quotes"};
   const std::optional<Zone> zone = given_zone(arguments);
-  Store store{store_location(arguments)};
+  const std::optional<std::string> location = take_store_location(arguments);
+  Store store{store::open_backend(location), sys::is_alive};
+  if (location && !store.exists()) {
+    throw Failure{fmt::format("there is no store at {}: no such directory", store.description())};
+  }
   if (arguments.has(forget_option)) return forget(store, names);
 
   const sys_seconds now = current_time();
@@ -208,7 +206,7 @@ int status(const Arguments& arguments) {
   for (JobReport& job : chosen_jobs(store, names, now)) {
     job.zone = zone.value_or(job.zone);
     const Health health = health_of(job);
-    healthy = healthy && health.reason.empty();
+    healthy = healthy && health.is_healthy();
     if (names.empty() && job.runs.size() > runs_in_overview) job.runs.resize(runs_in_overview);
     if (arguments.has(json_option)) {
       print_json(out, job, health);

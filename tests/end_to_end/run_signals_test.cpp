@@ -11,7 +11,7 @@
 #include "support/running.hpp"
 
 using namespace cronx::test;
-using cronx::cli::Descriptor;
+using cronx::Descriptor;
 
 namespace {
 

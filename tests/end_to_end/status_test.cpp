@@ -7,8 +7,8 @@
 #include "support/stores.hpp"
 
 using namespace std::chrono_literals;
-using cronx::cli::Run;
-using cronx::cli::Store;
+using cronx::store::Run;
+using Store = cronx::test::StoreClient;
 using cronx::test::contains;
 using cronx::test::lines_of;
 using cronx::test::Result;
@@ -29,7 +29,7 @@ void add_job(Store& store, const std::string& name, const std::vector<int>& stat
   auto time = long_ago;
   for (const int exit_status : statuses) {
     time += 1min;
-    Run run = cronx::cli::new_run(time, time + 1s);
+    Run run = cronx::test::new_run(time, time + 1s);
     run.host = "web-1";
     store.claim(name, run);
     store.finish(name, run, {exit_status, 1500ms});
@@ -71,12 +71,13 @@ TEST_CASE_TEMPLATE("status is a health check", Site, CRONX_STORE_SITES) {
 
   SUBCASE("the last run failed, though another is going") {
     add_job(store, "sick", {0, 124});
-    store.claim("sick", cronx::cli::new_run(std::nullopt, long_ago));
+    store.claim("sick", cronx::test::new_run(std::nullopt, long_ago));
     expected = "the last run ended with status 124";
   }
   SUBCASE("a runner died in the last run") {
     cronx::test::plant_record(
-        site, "sick", cronx::cli::encode_record({.name = "sick", .job = {far_off}, .runs = {{}}}));
+        site, "sick",
+        cronx::store::encode_record({.name = "sick", .job = {far_off}, .runs = {{}}}));
     expected = "the last run was lost";
   }
   SUBCASE("a time is unclaimed") {
@@ -90,7 +91,7 @@ TEST_CASE_TEMPLATE("status is a health check", Site, CRONX_STORE_SITES) {
   SUBCASE("the zone is unknown here") {
     cronx::test::plant_record(
         site, "sick",
-        cronx::cli::encode_record(
+        cronx::store::encode_record(
             {.name = "sick", .job = {.expression = far_off, .zone = "Mars"}}));
     expected = "its times cannot be worked out here";
   }

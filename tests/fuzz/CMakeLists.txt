@@ -1,5 +1,5 @@
 add_executable(cronx_fuzz fuzz.cpp)
-target_link_libraries(cronx_fuzz PRIVATE cronx_cli)
+target_link_libraries(cronx_fuzz PRIVATE cronx_store)
 target_link_options(cronx_fuzz PRIVATE -fsanitize=fuzzer)
 
 # A short seeded run of `target`, from a corpus that begins with the remaining arguments.

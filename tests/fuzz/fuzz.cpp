@@ -83,8 +83,8 @@ bool same_times(const Schedule& schedule, const std::vector<std::string>& expres
 void fuzz_expression(std::string_view input) {
   if (input.empty()) return;
   const auto choice = static_cast<unsigned char>(input[0]);
-  const ParseOptions options{.dialect = static_cast<Dialect>(choice % dialect_names.size())};
-  const auto target = static_cast<Dialect>(choice / dialect_names.size() % dialect_names.size());
+  const ParseOptions options{.dialect = all_dialects.at(choice % all_dialects.size())};
+  const auto target = all_dialects.at(choice / all_dialects.size() % all_dialects.size());
   const std::string_view text = input.substr(1);
 
   const auto findings = check(text, {{options}, new_york(), before_spring});
@@ -109,7 +109,7 @@ void fuzz_expression(std::string_view input) {
 void fuzz_crontab(std::string_view input) {
   if (input.empty()) return;
   const auto choice = static_cast<unsigned char>(input[0]);
-  const CrontabOptions options{{.dialect = static_cast<Dialect>(choice % dialect_names.size())},
+  const CrontabOptions options{{.dialect = all_dialects.at(choice % all_dialects.size())},
                                choice >= 0x80};
   const std::string_view text = input.substr(1);
   const Crontab crontab = Crontab::parse(text, options);
@@ -164,13 +164,13 @@ void fuzz_zone(std::string_view bytes) {
 }
 
 void fuzz_record(std::string_view lines) {
-  std::optional<cli::Record> record;
+  std::optional<store::Record> record;
   try {
-    record = cli::decode_record(cli::sealed(std::string{lines}));
-  } catch (const cli::BadRecord&) {
+    record = store::decode_record(store::sealed(std::string{lines}));
+  } catch (const store::BadRecord&) {
     return;
   }
-  require(cli::decode_record(cli::encode_record(*record)) == *record, "a record reads back");
+  require(store::decode_record(store::encode_record(*record)) == *record, "a record reads back");
 }
 
 using Target = void (*)(std::string_view);

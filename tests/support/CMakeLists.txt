@@ -4,5 +4,6 @@ cronx_sources(test_support
   redis_server.cpp
   running.cpp
   schedules.cpp
+  stores.cpp
 )
-target_link_libraries(test_support PUBLIC test_base cronx_cli nlohmann_json::nlohmann_json)
+target_link_libraries(test_support PUBLIC test_base cronx_runner nlohmann_json::nlohmann_json)

@@ -11,10 +11,6 @@ add_test_program(unit
   make_test.cpp
   schedule_test.cpp
   scheduler_test.cpp
-  store_directory_test.cpp
-  store_record_test.cpp
-  store_redis_test.cpp
-  store_test.cpp
   timetable_test.cpp
   zone_test.cpp
 )

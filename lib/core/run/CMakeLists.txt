@@ -1,6 +1,6 @@
 cronx_sources(cronx
   dispatcher.cpp
-  dispatcher_runs.cpp
+  firing_table.cpp
   job_options.cpp
   manual_clock.cpp
   scheduler.cpp

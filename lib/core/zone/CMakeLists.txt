@@ -1,6 +1,8 @@
 cronx_sources(cronx
   database.cpp
+  loaded_zones.cpp
   posix_rule.cpp
+  system_zone.cpp
   zone.cpp
   zone_file.cpp
   zone_history.cpp

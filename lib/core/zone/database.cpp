@@ -87,21 +87,30 @@ bool is_well_formed_name(std::string_view name) {
 }
 
 /// `name` must be well formed or listed, because it becomes part of a path.
-std::optional<ZoneHistory> load_installed(std::string_view name) {
-  const auto file = read_zone_file(fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, name));
+std::optional<LoadedZone> load_installed(std::string_view name) {
+  const std::string path = database_path(name);
+  const auto file = read_zone_file(path);
   if (!file) return std::nullopt;
   const auto data = decode_zone_file(*file);
   if (!data) return std::nullopt;
-  return ZoneHistory{std::string{name}, *data};
+  return LoadedZone{{std::string{name}, *data}, path, stable_hash(*file)};
 }
 
 }  // namespace
 
-std::optional<ZoneHistory> database_zone(std::string_view name) {
+std::optional<LoadedZone> database_zone(std::string_view name) {
   if (is_well_formed_name(name)) {
     if (auto zone = load_installed(name)) return zone;
   }
   return listed_name(name).and_then(load_installed);
+}
+
+std::string database_path(std::string_view name) {
+  return fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, name);
+}
+
+bool is_utc_name(std::string_view name) {
+  return equal_ignoring_case(name, "UTC") || equal_ignoring_case(name, "Etc/UTC") || name == "Z";
 }
 
 ParseError zone_name_error(std::string_view name) {

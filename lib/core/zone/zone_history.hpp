@@ -75,4 +75,9 @@ private:
   std::chrono::sys_seconds cycle_end_ = std::chrono::sys_seconds::max();
 };
 
+/// A zone whose offset never changes. Its name is its abbreviation too.
+inline ZoneHistory constant_zone(const std::string& name, std::chrono::seconds offset) {
+  return {name, {{{distant_past, {offset, name}}}}};
+}
+
 }  // namespace cronx

@@ -1,6 +1,12 @@
 #pragma once
 
-// What a Dispatcher asks its driver to do, and what it has to tell.
+// What a Dispatcher asks its driver to do, and what it reports. A driver picks out the actions that
+// it cares about:
+//
+//     while (const auto action = dispatcher.next_action()) {
+//       if (const auto* start = std::get_if<cronx::action::Start>(&*action)) launch(start->firing);
+//       if (const auto* end = std::get_if<cronx::action::Ended>(&*action)) log(end->firing.status);
+//     }
 
 #include <chrono>
 #include <cstdint>
@@ -12,7 +18,7 @@
 
 namespace cronx {
 
-/// When and how a job is run. A driver can derive from it to add what is run.
+/// When and how a job is run. What is run is the driver's business.
 struct Plan {
   Schedule schedule;
   Zone zone;
@@ -27,7 +33,9 @@ enum class Cause { schedule, start_up, catch_up };
 enum class Interruption { none, timeout, replaced, shutdown };
 
 inline constexpr int timeout_status = 124;
-/// Of a process that was stopped for any other reason and still exited with 0.
+/// The status of a run for which the system never had a free process.
+inline constexpr int no_slot_status = 126;
+/// The status of a process that exited with 0 after it was stopped for any reason but a timeout.
 inline constexpr int stopped_status = 143;
 
 /// One time of one job, from the moment it is due until it is skipped or its run and hook are over.
@@ -38,11 +46,11 @@ struct Firing {
   /// A run keeps the plan that it began with, even if the job is changed or removed.
   std::shared_ptr<const Plan> plan{};
   Cause cause = Cause::schedule;
-  /// Without jitter. For Cause::start_up, the second at which it fired.
+  /// The time without jitter. For Cause::start_up, it is the second at which the job fired.
   std::chrono::sys_seconds scheduled{};
   /// Counted from 1. It is 0 until the run starts.
   std::int64_t attempt = 0;
-  /// Of the latest attempt that has ended.
+  /// The status of the latest attempt that has ended.
   int status = 0;
   Interruption interruption = Interruption::none;
   /// From the start of the first attempt to the end of that one.
@@ -55,14 +63,17 @@ enum class SkipReason {
   taken,         ///< Another runner has the time.
   store_failed,  ///< The job's next time came before the store answered.
   withdrawn,     ///< The job was paused, removed or shut down while this waited.
+  no_slot,       ///< The job's next time came before a process could be started for it.
+  store_reset,   ///< The store has lost its data, so the time may have been run already.
 };
 
 enum class ClaimAnswer {
   won,
   taken,
   held,
-  again,   ///< Ask again in a moment.
-  failed,  ///< Ask again after a growing wait.
+  again,        ///< Ask again in a moment.
+  failed,       ///< Ask again after a growing wait.
+  store_reset,  ///< The store can no longer tell whether the time was claimed.
 };
 
 namespace action {
@@ -71,11 +82,12 @@ namespace action {
 struct Claim {
   Firing firing;
 };
-/// Start an attempt. Answer with Dispatcher::exited(), even if it cannot be started.
+/// Start an attempt. Answer with Dispatcher::exited(), even if the program cannot be started, or at
+/// once with Dispatcher::postpone().
 struct Start {
   Firing firing;
 };
-/// Start `on_success` if the status is 0, else `on_failure`. Answer with Dispatcher::exited().
+/// Start `on_success` if the status is 0, else `on_failure`. Answer as for Start.
 struct StartHook {
   Firing firing;
 };
@@ -84,12 +96,12 @@ struct Terminate {
   Firing firing;
   Interruption why;
 };
-/// End it by force.
+/// End the firing's process by force.
 struct Kill {
   Firing firing;
 };
 
-// The rest are news, and need no answer.
+// The rest are reports, and need no answer.
 
 struct Queued {
   Firing firing;

@@ -2,14 +2,8 @@
 
 #include <chrono>
 #include <cstdint>
-#include <deque>
-#include <map>
 #include <memory>
 #include <optional>
-#include <random>
-#include <set>
-#include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include <cronx/actions.hpp>
@@ -21,6 +15,9 @@ namespace cronx {
 /// down. It is handed the time and what has happened, and returns what to do. It reads no clock and
 /// starts nothing, so it fits any event loop; `cronx run` and Scheduler are two such loops. It is
 /// for one thread at a time.
+///
+/// Every time that comes due has exactly one outcome: it is started, or skipped with a reason, or
+/// counted among the missed. A pause, a change, a removal and a shutdown all keep to that.
 ///
 ///     cronx::Dispatcher dispatcher{cronx::Moment::now(), seed};
 ///     dispatcher.add(1, std::make_shared<cronx::Plan>(cronx::Plan{schedule, zone}));
@@ -35,18 +32,30 @@ public:
   /// How far shutting down has gone. It never goes back.
   enum class Stage {
     running,
-    draining,  ///< Nothing new starts, retries included. Runs and their hooks finish.
-    stopping,  ///< Every process is terminated. A hook that starts now has `kill_after` as its
-               ///< timeout.
-    killing,   ///< Every process is killed, and no hook starts.
+    /// Nothing new starts, retries included. Runs and their hooks finish.
+    draining,
+    /// Every process is terminated. A hook that starts now has `kill_after` as its timeout.
+    stopping,
+    /// Every process is killed, and no hook starts.
+    killing,
+  };
+
+  /// What a postponed first attempt becomes if it never gets a process.
+  enum class IfAbandoned {
+    skipped,
+    /// A run that fails with `no_slot_status`, for a driver that has announced its start.
+    failed,
   };
 
   /// `seed` is for jitter.
   Dispatcher(Moment now, std::uint64_t seed);
+  Dispatcher(Dispatcher&&) noexcept;
+  Dispatcher& operator=(Dispatcher&&) noexcept;
+  ~Dispatcher();
 
   /// Every other call takes place at the time last given here.
   void set_time(Moment now);
-  Moment now() const { return timetable_.now(); }
+  [[nodiscard]] Moment now() const;
 
   /// The job's times are those after now. An id is never used for a second job.
   void add(JobId job, std::shared_ptr<const Plan> plan);
@@ -59,92 +68,39 @@ public:
   /// Fires the job for a time that has passed, unless it is paused.
   void catch_up(JobId job, std::chrono::sys_seconds time);
   void set_paused(JobId job, bool paused);
-  bool is_paused(JobId job) const;
+  [[nodiscard]] bool is_paused(JobId job) const;
   /// The job's next time, or what it would be if it were not paused.
-  std::optional<std::chrono::sys_seconds> next_time(JobId job) const;
+  [[nodiscard]] std::optional<std::chrono::sys_seconds> next_time(JobId job) const;
 
+  /// Answers action::Claim. An answer for a firing that has been skipped since is ignored.
   void claimed(FiringId id, ClaimAnswer answer);
   void exited(FiringId id, int status);
+  /// Answers action::Start or action::StartHook when the system has no room for another process.
+  /// Nothing is started until a process exits or a moment has passed, and then the action comes
+  /// again. An attempt waits in this way until its job's next time.
+  void postpone(FiringId id, IfAbandoned outcome = IfAbandoned::skipped);
 
   /// Goes on to Stage::draining, and after `grace` to Stage::stopping if anything is still running.
   void drain(std::optional<std::chrono::milliseconds> grace = {});
   void stop();
   void kill();
-  Stage stage() const { return stage_; }
+  [[nodiscard]] Stage stage() const;
 
-  /// Due jobs are taken one at a time, so that a driver can attend to other things in a long burst.
-  std::optional<Action> next_action();
+  /// Processes are started one at a time, so that a driver can attend to other things in a burst.
+  [[nodiscard]] std::optional<Action> next_action();
   /// When to call next_action() again, by the wall clock and by the steady one: whichever comes
   /// first.
-  std::optional<std::chrono::sys_seconds> next_wake() const;
-  std::optional<SteadyTime> next_deadline() const;
+  [[nodiscard]] std::optional<std::chrono::sys_seconds> next_wake() const;
+  [[nodiscard]] std::optional<SteadyTime> next_deadline() const;
 
   /// The firings that have a process now.
-  std::vector<Firing> running() const;
+  [[nodiscard]] std::vector<Firing> running() const;
   /// Whether nothing is under way and nothing more will fire.
-  bool finished() const;
+  [[nodiscard]] bool finished() const;
 
 private:
-  enum class Phase { jitter, queued, claiming, claim_wait, attempt, retry_wait, hook };
-
-  struct Progress : Firing {
-    Phase phase = Phase::jitter;
-    std::optional<SteadyTime> deadline{};
-    SteadyTime began{};
-    /// The latest wait between claims, and then between attempts.
-    std::chrono::milliseconds backoff{};
-    Interruption stopping = Interruption::none;
-
-    /// The part that drivers are told.
-    const Firing& facts() const { return *this; }
-  };
-
-  struct JobState {
-    std::shared_ptr<const Plan> plan;
-    std::int64_t runs_started = 0;
-    bool paused = false;
-    bool removed = false;
-    /// Its firings, but for those that have gone on to their hooks.
-    std::set<FiringId> firings{};
-  };
-
-  // From a due time to the start of its run: dispatcher.cpp.
-  void enter_times(JobId job, const JobState& state);
-  bool accepts_runs(const JobState& state) const;
-  Progress* find_in_phase(const JobState& state, std::initializer_list<Phase> phases);
-  void fire(const Due& due);
-  Progress& create(JobId job, Cause cause, std::chrono::sys_seconds scheduled);
-  void admit(Progress& firing);
-  void admit_queued(JobId job);
-  void claim(Progress& firing);
-  void claim_later(Progress& firing, std::chrono::milliseconds wait);
-  void skip(Progress& firing, SkipReason reason);
-  void withdraw_waiting(const JobState& state);
-  void detach(const Progress& firing);
-  void erase(Progress& firing);
-  void enter(Progress& firing, Phase phase, std::optional<std::chrono::milliseconds> wait = {});
-  void expire(Progress& firing);
-
-  // From there on: dispatcher_runs.cpp.
-  void begin_run(Progress& firing);
-  void begin_attempt(Progress& firing);
-  void end_attempt(Progress& firing, int status);
-  void end_run(Progress& firing);
-  void interrupt(Progress& firing, Interruption why);
-  void force(Progress& firing);
-  void shut_down(Stage stage);
-  std::vector<FiringId> ids_in_phase(std::initializer_list<Phase> phases) const;
-
-  Timetable timetable_;
-  std::unordered_map<JobId, JobState> jobs_;
-  std::set<JobId> awaiting_start_up_;
-  std::map<FiringId, Progress> firings_;
-  std::set<std::pair<SteadyTime, FiringId>> deadlines_;
-  std::deque<Action> actions_;
-  std::optional<SteadyTime> grace_ends_;
-  std::mt19937_64 random_;
-  FiringId last_id_ = 0;
-  Stage stage_ = Stage::running;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace cronx

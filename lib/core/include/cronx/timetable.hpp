@@ -2,10 +2,8 @@
 
 #include <chrono>
 #include <cstdint>
+#include <memory>
 #include <optional>
-#include <set>
-#include <unordered_map>
-#include <utility>
 
 #include <cronx/schedule.hpp>
 
@@ -14,18 +12,20 @@ namespace cronx {
 using WallTime = std::chrono::sys_time<std::chrono::milliseconds>;
 using SteadyTime = std::chrono::time_point<std::chrono::steady_clock, std::chrono::milliseconds>;
 
-/// One reading of both clocks. Schedules follow the wall clock, waits follow the steady one, and
-/// when the two disagree about how much time has passed, the wall clock was stepped or the machine
+/// One reading of both clocks. Schedules follow the wall clock, and waits follow the steady one.
+/// When the two disagree about how much time has passed, the wall clock was stepped or the machine
 /// was suspended.
 struct Moment {
   WallTime wall{};
   SteadyTime steady{};
 
-  static Moment now();
-  std::chrono::sys_seconds second() const { return std::chrono::floor<std::chrono::seconds>(wall); }
+  [[nodiscard]] static Moment now();
+  [[nodiscard]] std::chrono::sys_seconds second() const {
+    return std::chrono::floor<std::chrono::seconds>(wall);
+  }
 };
 
-/// Chosen by the caller.
+/// The caller chooses each job's id.
 using JobId = std::uint64_t;
 
 /// A time that is noticed later than this is missed.
@@ -43,8 +43,8 @@ struct Due {
   bool missed_more = false;
 };
 
-/// What is due, for any number of schedules: never early, never twice. It is handed the time and
-/// reads no clock. A firing costs one search and one update of an ordered queue.
+/// Says what is due, for any number of schedules: never early, and never twice. It is handed the
+/// time and reads no clock. A firing costs one search and one update of an ordered queue.
 ///
 ///     cronx::Timetable timetable{cronx::Moment::now()};
 ///     timetable.set(1, schedule, zone);
@@ -55,13 +55,16 @@ struct Due {
 ///     }
 class Timetable {
 public:
-  explicit Timetable(Moment now) : now_(now) {}
+  explicit Timetable(Moment now);
+  Timetable(Timetable&&) noexcept;
+  Timetable& operator=(Timetable&&) noexcept;
+  ~Timetable();
 
   /// Returns how far the wall clock was stepped since the last call; negative is back. After a step
   /// back of up to a minute nothing repeats. Up to 3 hours, only fixed-time schedules repeat
   /// nothing. Beyond that, all start again from the new time.
   std::chrono::seconds set_time(Moment now);
-  Moment now() const { return now_; }
+  [[nodiscard]] Moment now() const;
 
   /// Adds a job or changes it. Its times are those after now, up to and including `until`.
   void set(JobId job, const Schedule& schedule, const Zone& zone,
@@ -71,33 +74,17 @@ public:
   void set_paused(JobId job, bool paused);
 
   /// The job's next time, or what it would be if it were not paused.
-  std::optional<std::chrono::sys_seconds> next_time(JobId job) const;
+  [[nodiscard]] std::optional<std::chrono::sys_seconds> next_time(JobId job) const;
   /// When take_due() should next be called. Nothing if no job, paused or not, has a time left.
-  std::optional<std::chrono::sys_seconds> next_wake() const;
+  [[nodiscard]] std::optional<std::chrono::sys_seconds> next_wake() const;
   /// One job that is due, the longest overdue first.
-  std::optional<Due> take_due();
+  [[nodiscard]] std::optional<Due> take_due();
+  /// What is due of one job. Changing, pausing or removing a job discards that, so ask first.
+  [[nodiscard]] std::optional<Due> take_due(JobId job);
 
 private:
-  struct Entry {
-    Schedule schedule;
-    Zone zone;
-    std::chrono::sys_seconds until;
-    /// Every time up to this one is dealt with.
-    std::chrono::sys_seconds done;
-    bool paused = false;
-    /// Its place in the queue. For a paused job that is its last time, when it has no more to wait
-    /// for.
-    std::optional<std::chrono::sys_seconds> wake{};
-
-    std::optional<std::chrono::sys_seconds> next_after(std::chrono::sys_seconds time) const;
-  };
-
-  void requeue(JobId job, Entry& entry);
-  Due collect(JobId job, const Entry& entry) const;
-
-  Moment now_;
-  std::unordered_map<JobId, Entry> entries_;
-  std::set<std::pair<std::chrono::sys_seconds, JobId>> queue_;
+  class Impl;
+  std::unique_ptr<Impl> impl_;
 };
 
 }  // namespace cronx

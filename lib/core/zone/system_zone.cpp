@@ -1,0 +1,88 @@
+#include "core/zone/system_zone.hpp"
+
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <climits>
+
+#include <cronx/error.hpp>
+
+#include "core/text/text.hpp"
+#include "core/zone/database.hpp"
+#include "core/zone/zone_file.hpp"
+
+namespace cronx {
+namespace {
+
+/// The IANA name of a file that is in a zone database or links into one.
+std::optional<std::string> name_in_path(const std::string& path) {
+  constexpr std::string_view marker = "zoneinfo/";
+  std::array<char, PATH_MAX> target{};
+  const bool is_link = readlink(path.c_str(), target.data(), target.size() - 1) > 0;
+  for (const std::string& candidate : {path, is_link ? target.data() : path}) {
+    if (const auto at = candidate.rfind(marker); at != std::string::npos) {
+      return candidate.substr(at + marker.size());
+    }
+  }
+  return std::nullopt;
+}
+
+bool is_mount_point(const std::string& path) {
+  struct statx facts{};
+  return statx(AT_FDCWD, path.c_str(), 0, 0, &facts) == 0 &&
+         (facts.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
+}
+
+/// Only these years are compared, because two releases of the database can differ about the past.
+bool have_same_offsets(const ZoneHistory& first, const ZoneHistory& second) {
+  constexpr std::chrono::sys_days begin = std::chrono::year{2025} / 1 / 1;
+  constexpr std::chrono::sys_days end = std::chrono::year{2100} / 1 / 1;
+  for (std::chrono::sys_seconds time = begin; time < end;) {
+    const ZonePeriod a = first.period_at(time);
+    const ZonePeriod b = second.period_at(time);
+    if (a.offset != b.offset) return false;
+    time = std::min(a.end, b.end);
+  }
+  return true;
+}
+
+/// Whether other programs, given the name of `zone`, would find the rules that its file has.
+/// Docker's `-v /etc/localtime:/etc/localtime` follows the link, and so mounts the host's zone over
+/// the database's own file for another name.
+bool deserves_its_name(const LoadedZone& zone, std::string_view bytes) {
+  const std::string& name = zone.history.name();
+  if (is_utc_name(name)) return have_same_offsets(zone.history, constant_zone(name, {}));
+  if (is_mount_point(zone.path)) return false;
+  if (read_zone_file(database_path(name)) == bytes) return true;
+  const auto listed = database_zone(name);
+  return !listed || have_same_offsets(zone.history, listed->history);
+}
+
+}  // namespace
+
+LoadedZone system_zone(const std::string& setting, const std::string& directory) {
+  const bool is_path = setting.starts_with('/');
+  const std::string path = is_path ? setting : fmt::format("{}/{}", directory, setting);
+  if (const auto bytes = read_zone_file(path)) {
+    const auto data = decode_zone_file(*bytes);
+    if (!data) {
+      throw ParseError{fmt::format("the system's time zone, {}, is not a zone file", path)};
+    }
+    const std::optional<std::string> name = is_path ? name_in_path(path) : setting;
+    LoadedZone zone{{name.value_or(path), *data}, path, stable_hash(*bytes)};
+    if (name && !deserves_its_name(zone, *bytes)) zone.history = {path, *data};
+    return zone;
+  }
+  if (const auto rule = PosixRule::parse(setting)) {
+    return {{setting, {{{distant_past, rule->standard}}, rule}}};
+  }
+  if (path == system_zone_file) return {constant_zone("UTC", {}), path};
+  if (is_path) throw ParseError{fmt::format("TZ: cannot read the zone file {}", path)};
+  if (auto named = database_zone(setting)) return std::move(*named);
+  throw ParseError{fmt::format("TZ: {}", unknown_zone(setting).what())};
+}
+
+}  // namespace cronx

@@ -1,0 +1,167 @@
+#include "runner/job_loader.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <ranges>
+#include <set>
+
+#include <cronx/spelling.hpp>
+
+#include "core/text/text.hpp"
+#include "core/zone/loaded_zones.hpp"
+#include "render/failure.hpp"
+#include "runner/job_names.hpp"
+#include "system/executable.hpp"
+
+namespace cronx::runner {
+namespace {
+
+[[noreturn]] void refuse_line(const Input& input, const Job& line, std::string_view message) {
+  throw Failure{fmt::format("{}:{}: {}", printable(input.name()), line.line, message)};
+}
+
+void require_runnable(const Input& input) {
+  std::set<std::string_view> users{""};
+  for (const Job& line : input.jobs()) {
+    if (line.command.empty()) refuse_line(input, line, "this schedule has no command to run");
+    if (users.insert(line.user).second && !sys::is_current_user(line.user)) {
+      refuse_line(input, line,
+                  fmt::format("this job is for the user \"{}\", and cronx never changes user",
+                              printable(line.user)));
+    }
+  }
+}
+
+std::vector<std::string> notes_on(const Crontab& crontab) {
+  std::set<std::string> notes;
+  for (const Variable& variable : crontab.variables) {
+    if (variable.value.empty()) continue;
+    if (variable.name == "MAILTO") {
+      notes.insert(
+          "MAILTO sends no mail: output goes to this log, and --on-failure can raise an alert");
+    }
+    try {
+      if (variable.name == "SHELL") sys::require_executable(variable.value);
+    } catch (const Failure& failure) {
+      notes.insert(fmt::format("SHELL: {}", failure.what()));
+    }
+  }
+  return {notes.begin(), notes.end()};
+}
+
+store::JobDefinition definition_of(const Job& line, const Plan& plan, const ReadSettings& reading) {
+  store::JobDefinition definition{.expression = line.expression,
+                                  .dialect = reading.dialect,
+                                  .dst_gap = reading.dst_gap,
+                                  .dst_repeat = reading.dst_repeat,
+                                  .zone = plan.zone.name(),
+                                  .jitter = plan.options.jitter,
+                                  .until = plan.options.until};
+  const std::string& name = plan.options.name;
+  const Schedule seeded =
+      Schedule::parse(line.expression, {reading.dialect, name.empty() ? line.command : name});
+  if (seeded == Schedule::parse(line.expression, {reading.dialect})) return definition;
+  if (name.empty()) {
+    // The seed is the command, which may hold secrets. So the store gets the times that H picked.
+    definition.expression = to_expression(seeded);
+    definition.dialect = Dialect::cron;
+  } else {
+    definition.seed = name;
+  }
+  return definition;
+}
+
+}  // namespace
+
+JobLoader::JobLoader(JobSettings settings, std::chrono::sys_seconds started)
+    : settings_(std::move(settings)), started_(started) {}
+
+bool JobLoader::can_reload() const {
+  if (!settings_.crontab || *settings_.crontab == "-") return false;
+  // A file that is missing can be reloaded: the attempt reports it, and it may come back.
+  std::error_code missing;
+  return std::filesystem::is_regular_file(*settings_.crontab, missing) || missing;
+}
+
+JobList JobLoader::load() {
+  Source source = settings_.crontab ? read_source(*settings_.crontab, settings_.system)
+                                    : Source::from_expression(settings_.expression);
+  JobList jobs = jobs_in(source);
+  if (!settings_.crontab) sys::require_executable(settings_.program.front());
+  source_ = std::move(source);
+  return jobs;
+}
+
+std::vector<std::string> JobLoader::zone_files() const { return loaded_zone_files(); }
+
+std::optional<JobList> JobLoader::reload_zones() {
+  if (!source_ || !reread_zone_files()) return std::nullopt;
+  std::optional<Zone>& zone = settings_.reading.zone;
+  if (zone) zone = Zone::named(zone->name());
+  return jobs_in(*source_);
+}
+
+JobList JobLoader::jobs_in(const Source& source) const {
+  const Input input{source, settings_.reading};
+  JobList list{.jobs = {}, .zone = input.shown_zone(), .notes = notes_on(input.crontab())};
+  JobOptions defaults;
+  for (const JobSetting& setting : settings_.defaults)
+    apply(defaults, setting, list.zone, started_);
+
+  std::vector<JobSpec> jobs;
+  jobs.reserve(input.jobs().size());
+  for (const Job& line : input.jobs()) jobs.push_back(spec_for(line, input, defaults));
+  if (settings_.crontab) add_crontab_lines(input, jobs);
+
+  std::error_code deleted;
+  name_jobs(jobs,
+            settings_.uses_default_store ? std::filesystem::current_path(deleted).native() : "");
+  list.jobs.reserve(jobs.size());
+  for (JobSpec& job : jobs) list.jobs.push_back(std::make_shared<const JobSpec>(std::move(job)));
+  return list;
+}
+
+JobSpec JobLoader::spec_for(const Job& line, const Input& input, JobOptions options) const {
+  const Zone zone = input.zone_of(line);
+  for (const JobSetting& setting : line.settings) apply(options, setting, zone, started_);
+  JobSpec job{.plan = {line.schedule, zone, std::move(options)},
+              .command = settings_.crontab ? std::vector{line.command} : settings_.program,
+              .shown_zone = input.shown_zone(line)};
+  if (job.options().lock) job.definition = definition_of(line, job.plan, settings_.reading);
+  return job;
+}
+
+void JobLoader::add_crontab_lines(const Input& input, std::vector<JobSpec>& jobs) const {
+  require_runnable(input);
+  const auto variables = std::make_shared<const std::vector<Variable>>(input.crontab().variables);
+  std::size_t variables_seen = 0;
+  std::string shell;
+  bool names_store = false;
+  for (auto [line, job] : std::views::zip(input.jobs(), jobs)) {
+    for (; variables_seen < line.variable_count; ++variables_seen) {
+      const Variable& variable = (*variables)[variables_seen];
+      if (variable.name == "SHELL") shell = variable.value;
+      if (variable.name == store_variable) names_store = true;
+    }
+    // The author expects one store for all replicas, and each would quietly use a directory of its
+    // own.
+    if (names_store && job.options().lock && settings_.uses_default_store) {
+      refuse_line(input, line,
+                  fmt::format("a crontab cannot choose the store; set {} where cronx is started, "
+                              "or use --store",
+                              store_variable));
+    }
+    if (!shell.empty()) job.shell = shell;
+    job.line = {.number = line.line,
+                .expression = line.expression,
+                .command = shell_command(line),
+                .variables = variables,
+                .variable_count = line.variable_count,
+                .switched_off = job.options().paused &&
+                                std::ranges::contains(line.settings, "paused", &JobSetting::name)};
+  }
+}
+
+}  // namespace cronx::runner

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <chrono>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "runner/job_source.hpp"
+#include "scan/input.hpp"
+
+namespace cronx::runner {
+
+/// Which jobs to run: those of a crontab, or else `program` at the times of `expression`.
+struct JobSettings {
+  /// `-` is standard input.
+  std::optional<std::string> crontab{};
+  /// Whether the crontab has a user column.
+  bool system = false;
+  std::string expression{};
+  std::vector<std::string> program{};
+
+  ReadSettings reading{};
+  /// The options of every job, which a crontab's comments override.
+  std::vector<JobSetting> defaults{};
+  /// The default store serves all of a user's folders, so in it a job's default name covers the
+  /// working directory too.
+  bool uses_default_store = true;
+};
+
+/// Makes jobs from the settings, and from the crontab that they name.
+class JobLoader final : public JobSource {
+public:
+  /// A relative time in an option counts from `started`.
+  JobLoader(JobSettings settings, std::chrono::sys_seconds started);
+
+  [[nodiscard]] std::optional<std::string> path() const override { return settings_.crontab; }
+  [[nodiscard]] bool can_reload() const override;
+  [[nodiscard]] JobList load() override;
+  [[nodiscard]] std::vector<std::string> zone_files() const override;
+  [[nodiscard]] std::optional<JobList> reload_zones() override;
+
+private:
+  JobList jobs_in(const Source& source) const;
+  JobSpec spec_for(const Job& line, const Input& input, JobOptions options) const;
+  void add_crontab_lines(const Input& input, std::vector<JobSpec>& jobs) const;
+
+  JobSettings settings_;
+  std::chrono::sys_seconds started_;
+  /// The text that the jobs in force came from.
+  std::optional<Source> source_;
+};
+
+}  // namespace cronx::runner

@@ -1,0 +1,85 @@
+#include "runner/job_names.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <unordered_map>
+
+#include <cronx/convert.hpp>
+#include <cronx/spelling.hpp>
+
+#include "core/text/text.hpp"
+#include "runner/shell_words.hpp"
+
+namespace cronx::runner {
+namespace {
+
+constexpr std::size_t longest_program_name = 24;
+
+bool fits_in_name(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || (c >= '0' && c <= '9') || c == '.' ||
+         c == '_' || c == '-';
+}
+
+/// The text that a locked job's digest is made of.
+std::string identity_of(const JobSpec& job, std::string_view directory) {
+  const Schedule& schedule = job.plan.schedule;
+  std::string identity;
+  if (schedule.fields().days.skips_final_sunday) {
+    // The cron dialect cannot write Spring's 31W.
+    identity = convert(Schedule{schedule.fields()}, Dialect::spring).expressions.at(0);
+  } else {
+    identity = to_expression(schedule.in_zone(Zone::utc()));
+  }
+  // A zone counts by its offsets through one past year, because two machines can have two names for
+  // it.
+  constexpr std::chrono::year year{2024};
+  const std::chrono::sys_days end = (year + std::chrono::years{1}) / 1 / 1;
+  for (std::chrono::sys_days day = year / 1 / 1; day < end; day += std::chrono::weeks{1}) {
+    identity += fmt::format(" {}", job.plan.zone.period_at(day).offset.count());
+  }
+  (identity += '\0') += directory;
+  for (const std::string& word : job.command) (identity += '\0') += word;
+  return identity;
+}
+
+/// The hash is folded to 48 bits.
+std::string digest_of(std::string_view text) {
+  const std::uint64_t hash = stable_hash(text);
+  return fmt::format("{:012x}", (hash ^ hash >> 48) & 0xffffffffffff);
+}
+
+}  // namespace
+
+std::string program_name(const JobSpec& job) {
+  std::string name = job.line ? leading_program(job.command.front()) : job.command.front();
+  name.erase(0, name.rfind('/') + 1);
+  std::erase_if(name, [](char c) { return !fits_in_name(c); });
+  name.erase(0, name.find_first_not_of('-'));  // It would be taken for an option of `cronx status`.
+  return name.empty() ? "job" : name.substr(0, longest_program_name);
+}
+
+void name_jobs(std::vector<JobSpec>& jobs, std::string_view directory) {
+  std::unordered_map<std::string, int> uses;
+  for (JobSpec& job : jobs) {
+    job.name = job.options().name;
+    if (!job.name.empty()) ++uses[job.name];
+  }
+  for (JobSpec& job : jobs) {
+    if (!job.options().name.empty()) continue;
+    job.name = program_name(job);
+    if (job.options().lock) job.name += '-' + digest_of(identity_of(job, directory));
+    // Locked twins are counted, and not told apart by line, so that an edit elsewhere in the file
+    // renames neither.
+    const int use = ++uses[job.name];
+    if (job.options().lock && use > 1) job.name += fmt::format("-{}", use);
+  }
+  for (JobSpec& job : jobs) {
+    if (job.line && job.options().name.empty() && !job.options().lock && uses[job.name] > 1) {
+      job.name += fmt::format(":{}", job.line->number);
+    }
+  }
+}
+
+}  // namespace cronx::runner

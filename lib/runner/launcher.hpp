@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <set>
+#include <unordered_map>
+
+#include <cronx/dispatcher.hpp>
+
+#include "runner/events.hpp"
+
+namespace cronx::runner {
+
+/// Starts and signals the processes of firings, and publishes what they write.
+class Launcher {
+public:
+  /// `before_exit` is called before the dispatcher is told that a process has exited.
+  Launcher(sys::Processes& processes, Dispatcher& dispatcher, EventBus& events,
+           sys::Callback before_exit);
+
+  void start_attempt(const JobPointer& job, const Firing& firing);
+  void start_hook(const JobPointer& job, const Firing& firing);
+  void terminate(const JobSpec& job, const Firing& firing, Interruption why);
+  void kill(const JobSpec& job, const Firing& firing);
+  /// Call this when a firing's run has ended.
+  void forget(FiringId firing) { announced_.erase(firing); }
+
+private:
+  using Spawned = std::expected<sys::ProcessId, std::error_code>;
+
+  Spawned spawn(const JobPointer& job, FiringId firing, const sys::Program& program);
+  sys::OutputHandler make_relay(const JobPointer& job, sys::Stream stream);
+  void postpone(FiringId firing, std::string_view cause);
+  void fail(const JobSpec& job, FiringId firing, const sys::Program& program,
+            std::error_code error);
+
+  sys::Processes& processes_;
+  Dispatcher& dispatcher_;
+  EventBus& events_;
+  sys::Callback before_exit_;
+  std::unordered_map<FiringId, sys::ProcessId> running_;
+  /// The firings whose start has been published, and which still wait for a process.
+  std::set<FiringId> announced_;
+  std::uint64_t last_writer_ = 0;
+  std::optional<SteadyTime> shortage_noted_at_;
+};
+
+}  // namespace cronx::runner

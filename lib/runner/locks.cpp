@@ -1,0 +1,212 @@
+#include "runner/locks.hpp"
+
+#include <utility>
+
+#include "core/run/earliest.hpp"
+
+namespace cronx::runner {
+namespace {
+
+/// A runner that finds that the store has lost its data may claim no time that is already due. If
+/// it found out only by claiming, a restart of the store at noon would cost the run at midnight. So
+/// it looks at the record this long before each time. That also renews a dead connection in time.
+constexpr std::chrono::seconds verification_lead{3};
+
+Moment with_lead(Moment now) { return {now.wall + verification_lead, now.steady}; }
+
+/// Whether the job ever runs for a time of its schedule, and not just at start-up.
+bool claims_times(const Plan& plan) {
+  return plan.schedule.kind() != Schedule::Kind::reboot &&
+         !(plan.options.now && plan.options.max_runs == 1);
+}
+
+}  // namespace
+
+Locks::Locks(sys::System& system, std::shared_ptr<store::Store> store, Dispatcher& dispatcher,
+             EventBus& events, sys::Callback before_answer)
+    : dispatcher_(dispatcher),
+      events_(events),
+      before_answer_(std::move(before_answer)),
+      queue_(system, std::move(store),
+             {.on_registered = std::bind_front(&Locks::on_registered, this),
+              .on_claim =
+                  [this](FiringId firing, ClaimAnswer answer) {
+                    before_answer_();
+                    dispatcher_.claimed(firing, answer);
+                  },
+              .on_error =
+                  [this](const std::string& job, std::string message) {
+                    if (!on_started_) events_.publish(event::Error{job, std::move(message)});
+                  },
+              .on_batch_done = [this] { on_batch_done(); }}),
+      paused_times_(dispatcher.now()),
+      coming_times_(with_lead(dispatcher.now())),
+      alarm_(system.make_alarm([this, &system] {
+        send_what_is_due(system.now());
+        set_alarm();
+      })) {}
+
+void Locks::start(const Roster& roster,
+                  std::move_only_function<void(std::expected<void, std::string>)> done) {
+  on_started_ = std::move(done);
+  started_at_ = dispatcher_.now().wall;
+  follow(roster, roster.entries());
+  unregistered_ = followed_.size();
+}
+
+void Locks::register_job(const Roster::Entry& entry) {
+  const JobSpec& job = *entry.job;
+  queue_.send(job.name, store::request::Register{job.definition, dispatcher_.now().second(),
+                                                 claims_times(job.plan)});
+}
+
+void Locks::on_registered(const std::string& job, const StoreQueue::Registration& registration) {
+  if (!on_started_) return;
+  if (!registration) {
+    if (start_failure_.empty()) start_failure_ = registration.error();
+    return;
+  }
+  --unregistered_;
+  if (const std::optional<store::Unclaimed>& found = *registration) unclaimed_.emplace(job, *found);
+}
+
+void Locks::on_batch_done() {
+  before_answer_();
+  if (!on_started_) return;
+  if (!start_failure_.empty()) {
+    std::exchange(on_started_, nullptr)(std::unexpected{start_failure_});
+  } else if (unregistered_ == 0) {
+    queue_.remove_abandoned();
+    std::exchange(on_started_, nullptr)({});
+  }
+}
+
+std::optional<Due> Locks::due_at_start(JobId id, const Followed& followed) const {
+  const auto found = unclaimed_.find(followed.job->name);
+  if (found == unclaimed_.end()) return std::nullopt;
+  const store::Unclaimed& unclaimed = found->second;
+  const JobOptions& options = followed.job->options();
+  // A time that is this recent is not missed, any more than it would be in a runner that was up.
+  const bool is_recent = started_at_ - unclaimed.latest <= allowed_lateness + options.jitter;
+  const bool fires = !followed.is_paused && (is_recent || options.catch_up);
+  return Due{.job = id,
+             .time = unclaimed.latest,
+             .late = !fires,
+             .missed = unclaimed.count - (fires ? 1 : 0),
+             .missed_more = unclaimed.more};
+}
+
+void Locks::catch_up() {
+  for (const auto& [id, followed] : followed_) {
+    const auto due = due_at_start(id, followed);
+    if (due && !due->late) dispatcher_.catch_up(id, due->time);
+  }
+}
+
+void Locks::report_missed() {
+  for (const auto& [id, followed] : followed_) {
+    const auto due = due_at_start(id, followed);
+    if (due && due->missed > 0)
+      events_.publish(event::Missed{*followed.job, *due, !due->late, true});
+  }
+  unclaimed_.clear();
+}
+
+void Locks::follow(const Roster& roster, const std::vector<Roster::Entry>& fresh) {
+  send_what_is_due(dispatcher_.now());
+  for (const Roster::Entry& entry : fresh) {
+    if (entry.job->options().lock) register_job(entry);
+  }
+
+  const std::map<JobId, Followed> before = std::exchange(followed_, {});
+  for (const auto& [id, job] : roster.entries()) {
+    if (!job->options().lock) continue;
+    const bool is_paused = dispatcher_.is_paused(id);
+    followed_.emplace(id, Followed{job, is_paused});
+    if (!claims_times(job->plan)) continue;
+
+    const Plan& plan = job->plan;
+    (is_paused ? coming_times_ : paused_times_).remove(id);
+    (is_paused ? paused_times_ : coming_times_)
+        .set(id, plan.schedule, plan.zone, plan.options.until);
+    const auto known = before.find(id);
+    const bool may_have_been_paused = known == before.end() || known->second.is_paused;
+    if (!is_paused && may_have_been_paused) queue_.send(job->name, store::request::Resume{});
+  }
+  for (const auto& [id, unused] : before) {
+    const auto kept = followed_.find(id);
+    if (kept != followed_.end() && claims_times(kept->second.job->plan)) continue;
+    paused_times_.remove(id);
+    coming_times_.remove(id);
+  }
+  set_alarm();
+}
+
+void Locks::send_what_is_due(Moment now) {
+  paused_times_.set_time(now);
+  while (const auto due = paused_times_.take_due()) {
+    queue_.send(followed_.at(due->job).job->name,
+                store::request::PassOver{due->time, store::Passed::paused});
+  }
+  coming_times_.set_time(with_lead(now));
+  while (const auto due = coming_times_.take_due()) {
+    const JobSpec& job = *followed_.at(due->job).job;
+    // The claims of a job that fires more often than this keep its record verified.
+    const auto previous = job.plan.schedule.prev(due->time, job.plan.zone);
+    if (previous && due->time - *previous <= verification_lead) continue;
+    queue_.send(job.name, store::request::Verify{});
+  }
+}
+
+void Locks::set_alarm() {
+  const auto verification = coming_times_.next_wake().transform(
+      [](std::chrono::sys_seconds time) { return time - verification_lead; });
+  alarm_->set(is_wound_up_ ? std::nullopt : earliest(paused_times_.next_wake(), verification));
+}
+
+void Locks::wind_up() {
+  send_what_is_due(dispatcher_.now());
+  is_wound_up_ = true;
+  set_alarm();
+  queue_.retry_failed();
+}
+
+void Locks::claim(const JobSpec& job, const Firing& firing) {
+  store::Run run{.has_timeout = job.options().timeout.has_value()};
+  if (firing.cause != Cause::start_up) run.scheduled = firing.scheduled;
+  queue_.claim(job.name, firing.id, std::move(run),
+               {.exclusive = job.options().overlap == Overlap::skip,
+                .catching_up = firing.cause == Cause::catch_up});
+}
+
+void Locks::on_event(const Event& event) {
+  if (const auto* const spawned = std::get_if<event::Spawned>(&event)) {
+    if (spawned->job.options().lock) queue_.note_process(spawned->firing.id, spawned->process);
+  } else if (const auto* const ended = std::get_if<event::Ended>(&event)) {
+    queue_.finish(ended->firing.id, {ended->firing.status, ended->firing.duration});
+  } else if (const auto* const skipped = std::get_if<event::Skipped>(&event)) {
+    on_skipped(*skipped);
+  } else if (const auto* const queued = std::get_if<event::Queued>(&event)) {
+    // It is claimed when its turn comes, and must not look forgotten until then.
+    if (queued->firing.cause != Cause::start_up) pass_over(queued->job, queued->firing.scheduled);
+  } else if (const auto* const missed = std::get_if<event::Missed>(&event)) {
+    if (!missed->fires && !missed->before_start) pass_over(missed->job, missed->due.time);
+  }
+}
+
+void Locks::on_skipped(const event::Skipped& skipped) {
+  const auto& [job, firing, reason] = skipped;
+  // A time that was won and never got a process is one that no runner will run, which is a failure.
+  if (reason == SkipReason::no_slot) queue_.finish(firing.id, {no_slot_status});
+  queue_.release(firing.id);
+  if (reason == SkipReason::overlap && firing.cause != Cause::start_up) {
+    pass_over(job, firing.scheduled);
+  }
+}
+
+void Locks::pass_over(const JobSpec& job, std::chrono::sys_seconds time) {
+  if (job.options().lock)
+    queue_.send(job.name, store::request::PassOver{time, store::Passed::skipped});
+}
+
+}  // namespace cronx::runner

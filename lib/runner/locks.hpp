@@ -1,0 +1,82 @@
+#pragma once
+
+#include <expected>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+
+#include <cronx/dispatcher.hpp>
+
+#include "runner/events.hpp"
+#include "runner/roster.hpp"
+#include "runner/store_queue.hpp"
+
+namespace cronx::runner {
+
+/// A runner's side of the store. It registers the locked jobs, claims their times, and listens to
+/// the runner's events to record what became of each.
+class Locks final : public Listener {
+public:
+  /// `before_answer` is called before the dispatcher is told anything.
+  Locks(sys::System& system, std::shared_ptr<store::Store> store, Dispatcher& dispatcher,
+        EventBus& events, sys::Callback before_answer);
+
+  /// Registers the first jobs. Until that is done, a failure of the store is not published but ends
+  /// the start, and is given to `done`.
+  void start(const Roster& roster,
+             std::move_only_function<void(std::expected<void, std::string>)> done);
+  /// Of the times that start() found to have passed with no runner up, this fires those that are
+  /// still wanted, and report_missed() publishes the rest.
+  void catch_up();
+  void report_missed();
+
+  /// Call this after a reload, with the jobs that it added or changed, and after a pause or resume.
+  void follow(const Roster& roster, const std::vector<Roster::Entry>& fresh);
+
+  void claim(const JobSpec& job, const Firing& firing);
+  void on_event(const Event& event) override;
+
+  /// Sends all that the store is still owed, before the runner exits.
+  void wind_up();
+  [[nodiscard]] const StoreQueue& queue() const { return queue_; }
+
+private:
+  struct Followed {
+    JobPointer job;
+    bool is_paused;
+  };
+
+  void register_job(const Roster::Entry& entry);
+  /// The job's times that passed before the start, with the latest `late` if it is not to be run.
+  std::optional<Due> due_at_start(JobId id, const Followed& followed) const;
+  void on_registered(const std::string& job, const StoreQueue::Registration& registration);
+  void on_batch_done();
+  void pass_over(const JobSpec& job, std::chrono::sys_seconds time);
+  void on_skipped(const event::Skipped& skipped);
+
+  void send_what_is_due(Moment now);
+  void set_alarm();
+
+  Dispatcher& dispatcher_;
+  EventBus& events_;
+  sys::Callback before_answer_;
+  StoreQueue queue_;
+
+  std::map<JobId, Followed> followed_;
+  /// The times of paused jobs, each of which the store is told about as it passes.
+  Timetable paused_times_;
+  /// The times of the other jobs, by a clock that is a little ahead, for verifying their records.
+  Timetable coming_times_;
+  std::unique_ptr<sys::Alarm> alarm_;
+  bool is_wound_up_ = false;
+
+  // These serve the start.
+  std::move_only_function<void(std::expected<void, std::string>)> on_started_;
+  std::size_t unregistered_ = 0;
+  std::string start_failure_;
+  std::map<std::string, store::Unclaimed> unclaimed_;
+  WallTime started_at_{};
+};
+
+}  // namespace cronx::runner

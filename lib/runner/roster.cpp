@@ -1,0 +1,74 @@
+#include "runner/roster.hpp"
+
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
+#include "runner/job_matching.hpp"
+
+namespace cronx::runner {
+namespace {
+
+bool differs(const JobSpec& a, const JobSpec& b) {
+  return a.plan.schedule != b.plan.schedule || a.plan.zone != b.plan.zone ||
+         a.options() != b.options() || a.command != b.command ||
+         (b.options().lock && a.name != b.name);
+}
+
+bool is_switched_off(const JobSpec& job) { return job.line && job.line->switched_off; }
+
+}  // namespace
+
+Roster::Changes Roster::replace(const std::vector<JobPointer>& jobs) {
+  const std::vector<Entry> old = std::exchange(entries_, {});
+  const std::vector<std::optional<std::size_t>> predecessors =
+      match_jobs(old | std::views::transform(&Entry::job) | std::ranges::to<std::vector>(), jobs);
+  std::vector<bool> carries_on(old.size());
+  std::erase_if(jobs_by_plan_, [](const auto& each) { return each.second.expired(); });
+
+  Changes changes;
+  for (const auto& [job, predecessor] : std::views::zip(jobs, predecessors)) {
+    const JobSpec* const before = predecessor ? old[*predecessor].job.get() : nullptr;
+    const JobId id = predecessor ? old[*predecessor].id : ++last_id_;
+    entries_.push_back({id, job});
+    if (predecessor) {
+      carries_on[*predecessor] = true;
+      dispatcher_.change(id, share_plan(job));
+    } else {
+      dispatcher_.add(id, share_plan(job));
+      ++changes.added;
+    }
+    if (before == nullptr || is_switched_off(*before) != is_switched_off(*job) ||
+        before->options().paused != job->options().paused) {
+      dispatcher_.set_paused(id,
+                             is_switched_off(*job) || all_paused_.value_or(job->options().paused));
+    }
+    if (before == nullptr || differs(*before, *job)) changes.fresh.push_back(entries_.back());
+  }
+  for (const auto& [index, entry] : std::views::enumerate(old)) {
+    if (carries_on[index]) continue;
+    dispatcher_.remove(entry.id);
+    ++changes.removed;
+  }
+  return changes;
+}
+
+bool Roster::toggle_pause() {
+  const auto is_active = [&](const Entry& entry) { return !dispatcher_.is_paused(entry.id); };
+  const auto is_off = [](const Entry& entry) { return is_switched_off(*entry.job); };
+  const bool pausing =
+      entries_.empty() ? !all_paused_.value_or(false) : std::ranges::any_of(entries_, is_active);
+  const bool all_off = std::ranges::all_of(entries_, is_off);
+  for (const Entry& entry : entries_) {
+    dispatcher_.set_paused(entry.id, pausing || (is_off(entry) && !all_off));
+  }
+  all_paused_ = pausing;
+  return pausing;
+}
+
+std::shared_ptr<const Plan> Roster::share_plan(const JobPointer& job) {
+  jobs_by_plan_[&job->plan] = job;
+  return {job, &job->plan};
+}
+
+}  // namespace cronx::runner

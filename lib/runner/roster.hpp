@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <unordered_map>
+#include <vector>
+
+#include <cronx/dispatcher.hpp>
+
+#include "runner/job_spec.hpp"
+
+namespace cronx::runner {
+
+/// The jobs in force. It keeps a Dispatcher in step with them through reloads and pauses.
+class Roster {
+public:
+  struct Entry {
+    JobId id;
+    JobPointer job;
+  };
+
+  struct Changes {
+    /// New jobs, and those whose times, command or options are new.
+    std::vector<Entry> fresh;
+    std::int64_t added = 0;
+    std::int64_t removed = 0;
+  };
+
+  explicit Roster(Dispatcher& dispatcher) : dispatcher_(dispatcher) {}
+
+  [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
+  /// The job that one of the dispatcher's plans belongs to, even if it has been replaced since.
+  [[nodiscard]] JobPointer job_of(const Plan& plan) const { return jobs_by_plan_.at(&plan).lock(); }
+
+  /// A job carries on from the old one that has its name, or else its command, or else its place in
+  /// the file. So an edit does not let a job overlap itself.
+  Changes replace(const std::vector<JobPointer>& jobs);
+
+  /// Pauses all jobs if any is active. Otherwise it resumes all but those that the crontab switches
+  /// off, or those too if there are no others. Returns whether it paused.
+  bool toggle_pause();
+
+private:
+  /// A pointer to the job's plan that keeps the whole job alive.
+  std::shared_ptr<const Plan> share_plan(const JobPointer& job);
+
+  Dispatcher& dispatcher_;
+  std::vector<Entry> entries_;
+  std::unordered_map<const Plan*, std::weak_ptr<const JobSpec>> jobs_by_plan_;
+  JobId last_id_ = 0;
+  /// What the last toggle_pause() did. Jobs that are added later follow it.
+  std::optional<bool> all_paused_;
+};
+
+}  // namespace cronx::runner

@@ -1,0 +1,107 @@
+#pragma once
+
+#include <chrono>
+#include <expected>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include <cronx/dispatcher.hpp>
+
+#include "render/failure.hpp"
+#include "runner/events.hpp"
+#include "runner/job_source.hpp"
+#include "runner/launcher.hpp"
+#include "runner/locks.hpp"
+#include "runner/roster.hpp"
+#include "runner/shutdown.hpp"
+
+namespace cronx::runner {
+
+struct RunnerSettings {
+  std::optional<std::chrono::milliseconds> grace{};
+  /// Reload the crontab when it changes.
+  bool watch = false;
+};
+
+/// The centre of `cronx run`. It tells a Dispatcher what has happened, has the dispatcher's actions
+/// carried out, and publishes both as events.
+///
+/// Every callback only notes what has happened and asks for a turn. All decisions are made in
+/// take_turn(), after the callbacks of that moment, so a job that has just ended is never taken for
+/// an overlap.
+class Runner {
+public:
+  /// Is called when the first locked job appears. It throws Failure.
+  using StoreOpener = std::move_only_function<std::shared_ptr<store::Store>()>;
+  /// The exit status, or why the runner could not start after all.
+  using Exit = std::expected<int, Failure>;
+
+  Runner(sys::System& system, JobSource& source, StoreOpener open_store, RunnerSettings settings);
+
+  /// Subscribe before start().
+  void subscribe(Listener& listener) { events_.subscribe(listener); }
+
+  /// Loads the jobs, and leaves the rest to the system's loop. `on_exit` is the last thing that the
+  /// runner calls. Throws Failure or ParseError for what is wrong before the store is asked.
+  void start(std::move_only_function<void(Exit)> on_exit);
+
+private:
+  enum class Phase { registering, running, winding_up, over };
+
+  // Taking on jobs.
+  void begin(const std::vector<std::string>& notes);
+  void open_locks_for(const JobList& list);
+  void publish_jobs(const std::vector<Roster::Entry>& entries,
+                    const std::vector<std::string>& notes);
+  void watch_zone_files();
+  void reload_crontab();
+  void reload_zones();
+  Roster::Changes replace_jobs(const JobList& list);
+
+  // The loop.
+  void request_turn();
+  void on_signal(sys::Signal signal);
+  void take_turn();
+  /// False if it broke off with more to do.
+  bool dispatch();
+  void perform(const Action& action);
+  void check_output();
+  void try_to_exit();
+  void exit(Exit result);
+
+  sys::System& system_;
+  JobSource& source_;
+  StoreOpener open_store_;
+  RunnerSettings settings_;
+  std::move_only_function<void(Exit)> on_exit_;
+
+  EventBus events_;
+  Dispatcher dispatcher_;
+  Roster roster_;
+  Launcher launcher_;
+  Shutdown shutdown_;
+  std::optional<Locks> locks_;
+
+  std::unique_ptr<sys::Timer> turn_timer_;
+  std::unique_ptr<sys::Alarm> alarm_;
+  std::unique_ptr<sys::FileWatch> crontab_watch_;
+  std::unique_ptr<sys::FileWatch> zone_watch_;
+  /// Standard output, and standard error unless it is the same stream.
+  std::vector<sys::OutputStream*> streams_;
+
+  Phase phase_ = Phase::registering;
+  bool turn_requested_ = false;
+  bool crontab_changed_ = false;
+  bool zones_changed_ = false;
+  /// A reload left nothing to run. The next one may bring something, so that is no reason to exit.
+  bool awaits_reload_ = false;
+  int last_status_ = 0;
+  std::set<std::string> published_notes_;
+  std::set<const sys::OutputStream*> failed_streams_;
+};
+
+}  // namespace cronx::runner

@@ -1,0 +1,24 @@
+# The one seam to the operating system, and its implementation for Linux on libevent.
+add_library(cronx_system STATIC)
+cronx_sources(cronx_system
+  executable.cpp
+  secrets.cpp
+  linux/event_loop.cpp
+  linux/file_watch.cpp
+  linux/linux_system.cpp
+  linux/output_stream.cpp
+  linux/pipe_reader.cpp
+  linux/proc_files.cpp
+  linux/process_limit.cpp
+  linux/spawn.cpp
+  linux/subprocesses.cpp
+  linux/worker.cpp
+)
+
+# The static library comes first, so that commands which run nothing do not pay for loading it.
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(LIBEVENT REQUIRED QUIET libevent_core>=2.1)
+find_library(LIBEVENT_LIBRARY NAMES libevent_core.a event_core NAMES_PER_DIR
+  HINTS ${LIBEVENT_LIBDIR} REQUIRED)
+target_include_directories(cronx_system SYSTEM PRIVATE ${LIBEVENT_INCLUDE_DIRS})
+target_link_libraries(cronx_system PUBLIC cronx_render PRIVATE ${LIBEVENT_LIBRARY} Threads::Threads)

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <string>
+
+namespace cronx::sys {
+
+/// Throws Failure, with exit_not_found or exit_cannot_execute, if it is plain that the program
+/// could not be started.
+void require_executable(const std::string& name);
+
+/// Whether `user` is the account that programs would be started under.
+[[nodiscard]] bool is_current_user(const std::string& user);
+
+}  // namespace cronx::sys

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include "system/system.hpp"
+
+namespace cronx::sys {
+
+/// Starts a program as the leader of a new session, with default signal handling and no other
+/// descriptors. `out` and `err` are negative for cronx's own. Throws std::system_error.
+pid_t spawn_program(const Program& program, int out, int err);
+
+}  // namespace cronx::sys

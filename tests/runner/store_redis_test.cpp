@@ -1,0 +1,257 @@
+#include <doctest/doctest.h>
+#include <fcntl.h>
+
+#include <set>
+
+#include "store/backend.hpp"
+#include "store/store.hpp"
+#include "support/stores.hpp"
+
+using namespace cronx;
+using namespace cronx::store;
+using namespace std::chrono_literals;
+using test::contains;
+using test::RedisServer;
+
+TEST_CASE("Redis URLs") {
+  const std::vector<std::tuple<std::string, RedisAddress, std::string>> cases{
+      {"redis://cache", {.host = "cache"}, "redis://cache:6379"},
+      {"REDIS://cache:7000/", {.host = "cache", .port = 7000}, "redis://cache:7000"},
+      {"rediss://me:p%40ss%00@cache/3",
+       {.tls = true, .host = "cache", .user = "me", .password = {"p@ss\0", 5}, .database = 3},
+       "rediss://cache:6379/3"},
+      {"redis://:a/b@c:d#e@cache",
+       {.host = "cache", .password = "a/b@c:d#e"},
+       "redis://cache:6379"},
+      {"redis://secret@[::1]:7000",
+       {.host = "::1", .port = 7000, .password = "secret"},
+       "redis://[::1]:7000"},
+      {"redis://[::1]", {.host = "::1"}, "redis://[::1]:6379"},
+      {"unix:///run/a@b.sock", {.socket = "/run/a@b.sock"}, "unix:///run/a@b.sock"},
+      {"unix://me:secret@/run/r.sock?db=2",
+       {.socket = "/run/r.sock", .user = "me", .password = "secret", .database = 2},
+       "unix:///run/r.sock?db=2"}};
+  for (const auto& [url, address, shown] : cases) {
+    CHECK(redis_address(url) == address);
+    CHECK(public_url(address) == shown);
+  }
+  for (const char* directory : {"state", "/var/lib/cronx", "./a:b", "/a//b", "a/b:c", "redis"}) {
+    CHECK_FALSE(redis_address(directory));
+  }
+}
+
+TEST_CASE("a malformed URL is refused without being quoted") {
+  for (const char* url : {"redis://",
+                          "redis://:hunter2",
+                          "redis://me:hunter2",
+                          "redis://:hunter2@",
+                          "redis://:hunter2%zz@cache",
+                          "redis://:hunter2@cache:0",
+                          "redis://:hunter2@cache:65536",
+                          "redis://:hunter2@cache/x",
+                          "redis://:hunter2@cache/-1",
+                          "redis://cache?password=hunter2",
+                          "redis://cache?password=a@hunter2",
+                          "redis://:hunter2@[::1",
+                          "redis:/:hunter2@cache",
+                          "redis//:hunter2@cache",
+                          "redis//cache",
+                          "redis:hunter2@cache",
+                          "me:hunter2@cache",
+                          "cache:6379",
+                          " redis://:hunter2@cache",
+                          "\"redis://:hunter2@cache\"",
+                          "postgres://me:hunter2@db/x",
+                          "unix://:hunter2@run/socket",
+                          "unix:///socket?password=hunter2",
+                          "unix://"}) {
+    INFO(std::string{url});
+    std::string message;
+    try {
+      redis_address(url);
+    } catch (const StoreError& error) {
+      message = error.what();
+    }
+    CHECK(message.starts_with("the store's URL"));
+    CHECK_FALSE(contains(message, "hunter2"));
+  }
+}
+
+#ifndef CRONX_HAS_REDIS
+
+TEST_CASE("a build without hiredis says so") {
+  const test::TempDir folder;
+  CHECK_THROWS_WITH_AS(test::StoreClient{"unix://" + folder / "socket"},
+                       doctest::Contains("without Redis"), StoreError);
+}
+
+#else
+
+namespace {
+
+/// Empty if a job can be registered.
+std::string error_at(const std::string& url) {
+  try {
+    test::StoreClient{url}.register_job("job", {"@daily"}, test::current_time());
+  } catch (const StoreError& error) {
+    return error.what();
+  }
+  return {};
+}
+
+struct Runner {
+  explicit Runner(const std::string& url) : store{url} {
+    store.register_job("job", {"* * * * * *"}, now);
+  }
+
+  Run run_for(std::chrono::seconds offset) const { return test::new_run(now + offset, now); }
+  Claim claim(const Run& run) { return store.claim("job", run); }
+
+  std::chrono::sys_seconds now = test::current_time();
+  test::StoreClient store;
+};
+
+std::set<int> inheritable_descriptors() {
+  std::set<int> numbers;
+  for (int number = 0; number < 256; ++number) {
+    if (fcntl(number, F_GETFD) == 0) numbers.insert(number);
+  }
+  return numbers;
+}
+
+}  // namespace
+
+TEST_CASE("passwords, users and databases") {
+  const RedisServer server{
+      {.arguments = {"--requirepass", "hunter2 @/", "--user", "cronx", "on", ">hunter3", "~cronx:*",
+                     "+eval", "+time", "+hget", "+hset", "+hdel", "+hkeys", "+select"}}};
+  CHECK(error_at(server.url(":hunter2%20%40%2F@")) == "");
+  CHECK(error_at(server.url("cronx:hunter3@") + "/2") == "");
+  CHECK(error_at(server.socket_url("cronx:hunter3@") + "?db=3") == "");
+  for (const char* database : {"0", "2", "3"}) {
+    CHECK(server.ask({"-a", "hunter2 @/", "-n", database, "KEYS", "*"}) == "cronx:jobs");
+  }
+  CHECK(contains(error_at(server.url()), "wants a password"));
+  CHECK(error_at(server.url("cronx:hunter2@")) ==
+        "store " + server.url() + ": the server refused the user and password");
+  CHECK(contains(error_at(server.url("cronx:hunter3@") + "/99"), "out of range"));
+}
+
+TEST_CASE("a server that repeats a password is not quoted") {
+  const RedisServer server{{.arguments = {"--rename-command", "AUTH", ""}}};
+  REQUIRE(contains(server.ask({"AUTH", "hunter2"}), "hunter2"));
+  CHECK(error_at(server.url(":hunter2@")) ==
+        "store " + server.url() + ": the server refused the user and password");
+}
+
+TEST_CASE("a server that cannot write gives no claim") {
+  const RedisServer server;
+  Runner runner{server.url()};
+  const Run run = runner.run_for(1s);
+  server.ask({"CONFIG", "SET", "maxmemory", "1"});
+  CHECK_THROWS_WITH_AS(runner.claim(run), doctest::Contains("OOM"), StoreError);
+  server.ask({"CONFIG", "SET", "maxmemory", "0"});
+  CHECK(runner.claim(run) == Claim::won);
+  server.ask({"SET", "cronx:jobs", "garbage"});
+  CHECK_THROWS_WITH_AS(runner.store.reports(runner.now), doctest::Contains("WRONGTYPE"),
+                       StoreError);
+}
+
+TEST_CASE("a restart") {
+  for (const bool persistent : {true, false}) {
+    RedisServer server{{.persistent = persistent}};
+    Runner runner{
+        server.socket_url()};  // Writing to a closed socket of this kind raises SIGPIPE at once.
+    REQUIRE(runner.claim(runner.run_for(1s)) == Claim::won);
+
+    server.restart();
+    CHECK(runner.claim(runner.run_for(1s)) == Claim::taken);
+    server.stop();
+    const Run run = runner.run_for(2s);
+    CHECK_THROWS_WITH_AS(runner.claim(run), doctest::Contains("cannot connect"), StoreError);
+    server.restart();
+    CHECK(runner.claim(run) == Claim::won);
+  }
+}
+
+TEST_CASE("a frozen server times out, and does not act later on what was given up") {
+  RedisServer server;
+  Runner runner{server.url()};
+  const Run run = runner.run_for(1s);
+  server.freeze();
+  CHECK_THROWS_WITH_AS(runner.claim(run), doctest::Contains("no answer in 3 s"), StoreError);
+  server.thaw();
+  CHECK(test::StoreClient{server.url()}.report("job", runner.now).value().runs.empty());
+  CHECK(runner.claim(run) == Claim::won);
+}
+
+TEST_CASE("a claim is one request, and a second only if another runner has written since") {
+  const RedisServer server;
+  Runner first{server.url()};
+  Runner second{server.url()};
+  second.now = first.now;
+  first.claim(first.run_for(1s));
+  const auto requests_for = [&](Runner& runner, std::chrono::seconds offset, int count) {
+    server.ask({"CONFIG", "RESETSTAT"});
+    runner.claim(runner.run_for(offset));
+    return contains(server.ask({"INFO", "commandstats"}),
+                    "cmdstat_eval:calls=" + std::to_string(count) + ",");
+  };
+  CHECK(requests_for(first, 2s, 1));
+  CHECK(requests_for(second, 2s, 1));
+  CHECK(requests_for(second, 3s, 1));
+  CHECK(requests_for(first, 4s, 2));
+}
+
+TEST_CASE("children do not inherit the connection") {
+  const RedisServer server;
+  const std::set<int> before = inheritable_descriptors();
+  const Runner over_tcp{server.url()};
+  const Runner over_socket{server.socket_url()};
+  CHECK(inheritable_descriptors() == before);
+}
+
+#ifdef CRONX_HAS_TLS
+TEST_CASE("TLS checks who signed the certificate, and whose it is") {
+  const test::TempDir files;
+  const auto serve_as = [&](const std::string& subject) {
+    test::Process openssl{{"openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj",
+                           "/CN=test", "-addext", "subjectAltName=" + subject, "-keyout",
+                           files / "key", "-out", files / "cert"}};
+    REQUIRE(openssl.wait().status == 0);
+    return RedisServer{
+        {.arguments = {"--tls-cert-file", files / "cert", "--tls-key-file", files / "key"},
+         .tls = true}};
+  };
+  const auto by_name = [](const RedisServer& server) {
+    return "rediss://localhost:" + std::to_string(server.port());
+  };
+
+  const RedisServer named = serve_as("DNS:localhost");
+  CHECK(contains(error_at(by_name(named)), "certificate is refused: self"));
+  setenv("SSL_CERT_FILE", (files / "cert").c_str(), 1);
+  CHECK(error_at(by_name(named)) == "");
+  CHECK(contains(error_at(named.url()), "mismatch"));
+
+  RedisServer numbered = serve_as("IP:127.0.0.1");
+  CHECK(error_at(numbered.url()) == "");
+  CHECK(contains(error_at(by_name(numbered)), "mismatch"));
+
+  Runner runner{numbered.url()};
+  numbered.restart();
+  CHECK(runner.claim(runner.run_for(1s)) == Claim::won);
+  numbered.freeze();
+  CHECK_THROWS_AS(runner.claim(runner.run_for(2s)), StoreError);
+  CHECK(contains(error_at(numbered.url()), "TLS failed"));
+  unsetenv("SSL_CERT_FILE");
+}
+#else
+TEST_CASE("a build without TLS refuses rediss:// and sends nothing in the clear") {
+  const RedisServer server;
+  CHECK(contains(error_at("rediss://:hunter2@127.0.0.1:" + std::to_string(server.port())),
+                 "built without it"));
+  CHECK(contains(server.ask({"INFO", "stats"}), "total_connections_received:1\r"));
+}
+#endif
+
+#endif
