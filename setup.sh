@@ -1,18 +1,39 @@
 #!/bin/sh
-# ./setup.sh [ARGUMENT...]           install what is missing, build build/cronx, and run it with the arguments
+# ./setup.sh [ARGUMENT...]           install what is missing, build build/cronx, and run it
 # ./setup.sh test [CMAKE_OPTION...]  the same for the tests
 #
-# Only cronx and the tests write to standard output. CRONX_EXTRA_PACKAGES names more packages to install.
+# It needs GCC 16 and CMake 4.4, and installs neither. Only cronx and the tests write to standard
+# output. CRONX_EXTRA_PACKAGES names more packages to install.
 set -eu
 
 source_dir=$(CDPATH='' cd -- "$(dirname -- "$0")" && pwd)
 build_dir=$source_dir/build
 cores=$(getconf _NPROCESSORS_ONLN)
 
-build_packages="g++ make cmake libcli11-dev libfmt-dev libhowardhinnant-date-dev nlohmann-json3-dev
-  libhiredis-dev tzdata"
-# redis-tools holds the server's program too. The redis-server package would add a service, and start it.
-test_packages="doctest-dev redis-tools libfaketime openssl pkg-config mandoc bash-completion zsh fish"
+build_packages="ninja-build pkg-config libcli11-dev libfmt-dev libhowardhinnant-date-dev
+  nlohmann-json3-dev libevent-dev libhiredis-dev tzdata"
+# redis-tools holds the server's program too. The redis-server package would add a service, and
+# start it.
+test_packages="doctest-dev redis-tools libfaketime openssl mandoc bash-completion zsh fish"
+
+fail() {
+  echo "setup.sh: $*"
+  exit 2
+}
+
+# The arguments are a tool's name, its least version, its command, and the version that it has.
+require_version() {
+  [ -n "$4" ] || fail "cronx needs $1 $2 or later, and there is no $3 here"
+  [ "$(printf '%s\n' "$2" "$4" | sort -V | head -n 1)" = "$2" ] ||
+    fail "cronx needs $1 $2 or later, and $3 is version $4"
+}
+
+# This comes first, so that nothing is installed for a build that cannot work.
+require_toolchain() {
+  require_version CMake 4.4 cmake "$(cmake --version 2>/dev/null | sed -n 's/^cmake version //p')"
+  compiler=${CXX:-c++}
+  require_version GCC 16 "$compiler" "$($compiler -dumpversion 2>/dev/null || true)"
+}
 
 as_root() {
   if [ "$(id -u)" -eq 0 ]; then
@@ -20,8 +41,7 @@ as_root() {
   elif command -v sudo >/dev/null; then
     sudo "$@"
   else
-    echo "setup.sh: there is no sudo; install those packages as root, and run this again"
-    exit 2
+    fail "there is no sudo; install those packages as root, and run this again" >&2
   fi
 }
 
@@ -36,32 +56,45 @@ install_missing() {
   [ -n "$missing" ] || return 0
   echo "setup.sh: installing$missing"
   # One broken source fails the update, though the others may have all that is needed.
-  as_root apt-get update -q || true
+  as_root apt-get update -qq || true
   # shellcheck disable=SC2086
-  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qy --no-install-recommends $missing
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends $missing \
+    >/dev/null
+}
+
+configure() {
+  CMAKE_GENERATOR=Ninja cmake -S "$source_dir" -B "$build_dir" -DCMAKE_BUILD_TYPE=Release "$@" \
+    >/dev/null && return
+  if ! has_apt; then
+    echo "setup.sh: there is no apt here. Install what Debian calls these, and run this again:"
+    # shellcheck disable=SC2086
+    printf '  %s\n' $packages
+  fi
+  exit 2
 }
 
 # Builds the target $1. The other arguments are for CMake.
 build() {
   target=$1
   shift
+  require_toolchain
   if has_apt; then install_missing; fi
-  if ! cmake -S "$source_dir" -B "$build_dir" -DCMAKE_BUILD_TYPE=Release "$@"; then
-    if ! has_apt; then
-      echo "setup.sh: there is no apt here. Install what Debian calls these, and run this again:"
-      # shellcheck disable=SC2086
-      printf '  %s\n' $packages
-    fi
-    exit 2
+  configure "$@"
+  # On a terminal Ninja keeps its progress to one line. Elsewhere it would print a line a step.
+  if [ -t 1 ]; then
+    export NINJA_STATUS='setup.sh: building, step %f of %t, %es: '
+    cmake --build "$build_dir" --parallel "$cores" --target "$target"
+  else
+    [ -e "$build_dir/cronx" ] || echo "setup.sh: building"
+    cmake --build "$build_dir" --parallel "$cores" --target "$target" -- --quiet
   fi
-  cmake --build "$build_dir" --parallel "$cores" --target "$target"
 } </dev/null >&2
 
 packages="$build_packages ${CRONX_EXTRA_PACKAGES-}"
 if [ "${1-}" = test ]; then
   shift
   packages="$packages $test_packages"
-  build all -DCRONX_BUILD_TESTS=ON "-DCRONX_PRECOMPILE=unit_tests;end_to_end_tests" "$@"
+  build all -DCRONX_BUILD_TESTS=ON "$@"
   # Most tests wait for the clock, so many run on each core.
   exec ctest --test-dir "$build_dir" --parallel $((cores * 6)) --output-on-failure --no-tests=error
 fi

@@ -72,7 +72,7 @@ _cronx() {
     make) takes='' flags='--json --color --help' ;;
     convert) takes='expression' flags='--to --file --system --dialect --name --json --color --help' ;;
     diff) takes='expression' flags='--from --dialect --dialect-a --dialect-b --name --tz --dst-gap --dst-repeat --json --color --help' ;;
-    run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --lock --catch-up --store --grace --quiet --json --raw --color --help' ;;
+    run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --lock --catch-up --store --no-lock --grace --quiet --json --raw --color --help' ;;
     status) takes='' flags='--store --forget --tz --json --color --help' ;;
     # END GENERATED
     help) ((cword == 2)) && _cronx_offer -W "$commands"; return ;;

@@ -72,6 +72,7 @@ complete -c cronx -n '__cronx_in run' -l missed -xa 'once skip' -d 'When times p
 complete -c cronx -n '__cronx_in calendar' -l month -x -d 'The month to draw (default: this one)'
 complete -c cronx -n '__cronx_in run' -l name -x -d 'The job\'s name, in the log and the store; it seeds H and ~'
 complete -c cronx -n '__cronx_in explain next prev check calendar convert diff' -l name -x -d 'The job\'s name, which seeds H and ~'
+complete -c cronx -n '__cronx_in run' -l no-lock -d 'Leave jobs unlocked, though a store is named'
 complete -c cronx -n '__cronx_in run' -l now -d 'Also run at start'
 complete -c cronx -n '__cronx_in run' -l on-failure -xa '(__fish_complete_command)' -d 'A shell command to run after a run\'s last attempt fails'
 complete -c cronx -n '__cronx_in run' -l on-success -xa '(__fish_complete_command)' -d 'A shell command to run after a run succeeds'

@@ -201,6 +201,7 @@ _cronx() {
         --lock'[Fire once between all the runners that share a store]'
         --catch-up'[At start, run the latest time that no runner was up for; implies --lock]'
         --store='[A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)]:STORE:_files -/'
+        --no-lock'[Leave jobs unlocked, though a store is named]'
         --grace='[After TERM, stop jobs that take longer (default: no limit)]:DURATION: '
         '(-q --quiet)'{-q,--quiet}'[Log failures only]'
         --json'[Print one JSON object a line]'

@@ -86,26 +86,29 @@ Keys place_keys(const Version& version, const std::vector<std::string>& stretche
   });
 }
 
-}  // namespace
+using KeyOfJob = std::string (*)(const JobSpec&);
 
-std::vector<std::optional<std::size_t>> match_jobs(const std::vector<JobPointer>& old_jobs,
-                                                   const std::vector<JobPointer>& new_jobs) {
-  Version old_version{old_jobs};
-  Version new_version{new_jobs};
-  if (old_jobs.empty()) return new_version.partners;
+void pair_by(Version& old_version, Version& new_version, KeyOfJob key_of) {
+  const auto of_job = [&](const JobSpec& job, std::size_t) { return key_of(job); };
+  pair_up(old_version, keys_of(old_version, of_job), new_version, keys_of(new_version, of_job));
+}
 
-  const auto pair_by = [&](std::string (*key_of)(const JobSpec&)) {
-    const auto of_job = [&](const JobSpec& job, std::size_t) { return key_of(job); };
-    pair_up(old_version, keys_of(old_version, of_job), new_version, keys_of(new_version, of_job));
-  };
-  pair_by([](const JobSpec& job) { return job.options().name; });
-  pair_by([](const JobSpec& job) { return job.command.front() + '\n' + times_of(job); });
-  pair_by([](const JobSpec& job) { return job.command.front(); });
+std::string program_and_times_of(const JobSpec& job) {
+  return program_name(job) + '\n' + times_of(job);
+}
 
-  // The rest have been edited, added or removed. Each is looked for between the same neighbours.
+void pair_unedited(Version& old_version, Version& new_version) {
+  pair_by(old_version, new_version, [](const JobSpec& job) { return job.options().name; });
+  pair_by(old_version, new_version,
+          [](const JobSpec& job) { return job.command.front() + '\n' + times_of(job); });
+  pair_by(old_version, new_version, [](const JobSpec& job) { return job.command.front(); });
+}
+
+/// An edited line is looked for between the same neighbours, by ever weaker signs.
+void pair_edited(Version& old_version, Version& new_version) {
   const auto old_stretches = stretches_of(old_version, true);
   const auto new_stretches = stretches_of(new_version, false);
-  const auto pair_in_stretches_by = [&](std::string (*key_of)(const JobSpec&)) {
+  for (const KeyOfJob key_of : {program_and_times_of, program_name, times_of}) {
     const auto keys = [&](const Version& version, const std::vector<std::string>& stretches) {
       return keys_of(version, [&](const JobSpec& job, std::size_t i) {
         return stretches[i] + '\n' + key_of(job);
@@ -113,15 +116,30 @@ std::vector<std::optional<std::size_t>> match_jobs(const std::vector<JobPointer>
     };
     pair_up(old_version, keys(old_version, old_stretches), new_version,
             keys(new_version, new_stretches));
-  };
-  pair_in_stretches_by([](const JobSpec& job) { return program_name(job) + '\n' + times_of(job); });
-  pair_in_stretches_by(program_name);
-  pair_in_stretches_by(times_of);
+  }
   pair_up(old_version, place_keys(old_version, old_stretches), new_version,
           place_keys(new_version, new_stretches));
+  // A line can also be moved and edited at once.
+  pair_by(old_version, new_version, program_and_times_of);
+}
 
-  // A line can be moved and edited at once.
-  pair_by([](const JobSpec& job) { return program_name(job) + '\n' + times_of(job); });
+}  // namespace
+
+std::vector<std::optional<std::size_t>> match_jobs(const std::vector<JobPointer>& old_jobs,
+                                                   const std::vector<JobPointer>& new_jobs) {
+  Version old_version{old_jobs};
+  Version new_version{new_jobs};
+  if (old_jobs.empty()) return new_version.partners;
+  pair_unedited(old_version, new_version);
+  pair_edited(old_version, new_version);
+  return new_version.partners;
+}
+
+std::vector<std::optional<std::size_t>> match_unedited_jobs(
+    const std::vector<JobPointer>& old_jobs, const std::vector<JobPointer>& new_jobs) {
+  Version old_version{old_jobs};
+  Version new_version{new_jobs};
+  if (!old_jobs.empty()) pair_unedited(old_version, new_version);
   return new_version.partners;
 }
 

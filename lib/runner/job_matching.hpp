@@ -14,4 +14,8 @@ namespace cronx::runner {
 [[nodiscard]] std::vector<std::optional<std::size_t>> match_jobs(
     const std::vector<JobPointer>& old_jobs, const std::vector<JobPointer>& new_jobs);
 
+/// The same by name and command alone, for old jobs that no longer have a place in the file.
+[[nodiscard]] std::vector<std::optional<std::size_t>> match_unedited_jobs(
+    const std::vector<JobPointer>& old_jobs, const std::vector<JobPointer>& new_jobs);
+
 }  // namespace cronx::runner

@@ -17,19 +17,30 @@ bool differs(const JobSpec& a, const JobSpec& b) {
 
 bool is_switched_off(const JobSpec& job) { return job.line && job.line->switched_off; }
 
+std::vector<JobPointer> jobs_in(const std::vector<Roster::Entry>& entries) {
+  return entries | std::views::transform(&Roster::Entry::job) | std::ranges::to<std::vector>();
+}
+
 }  // namespace
 
 Roster::Changes Roster::replace(const std::vector<JobPointer>& jobs) {
   const std::vector<Entry> old = std::exchange(entries_, {});
-  const std::vector<std::optional<std::size_t>> predecessors =
-      match_jobs(old | std::views::transform(&Entry::job) | std::ranges::to<std::vector>(), jobs);
+  const auto predecessors = match_jobs(jobs_in(old), jobs);
+  const auto returners = match_unedited_jobs(jobs_in(retired_), jobs);
   std::vector<bool> carries_on(old.size());
   std::erase_if(jobs_by_plan_, [](const auto& each) { return each.second.expired(); });
 
   Changes changes;
-  for (const auto& [job, predecessor] : std::views::zip(jobs, predecessors)) {
+  for (const auto& [job, predecessor, returner] : std::views::zip(jobs, predecessors, returners)) {
     const JobSpec* const before = predecessor ? old[*predecessor].job.get() : nullptr;
-    const JobId id = predecessor ? old[*predecessor].id : ++last_id_;
+    JobId id = 0;
+    if (predecessor) {
+      id = old[*predecessor].id;
+    } else if (returner) {
+      id = std::exchange(retired_[*returner], {}).id;
+    } else {
+      id = ++last_id_;
+    }
     entries_.push_back({id, job});
     if (predecessor) {
       carries_on[*predecessor] = true;
@@ -48,8 +59,11 @@ Roster::Changes Roster::replace(const std::vector<JobPointer>& jobs) {
   for (const auto& [index, entry] : std::views::enumerate(old)) {
     if (carries_on[index]) continue;
     dispatcher_.remove(entry.id);
+    retired_.push_back(entry);
     ++changes.removed;
   }
+  std::erase_if(retired_,
+                [&](const Entry& entry) { return !entry.job || !dispatcher_.is_busy(entry.id); });
   return changes;
 }
 

@@ -47,6 +47,8 @@ private:
 
   Dispatcher& dispatcher_;
   std::vector<Entry> entries_;
+  /// Jobs that were removed in the middle of a run. If one comes back, it must not overlap that.
+  std::vector<Entry> retired_;
   std::unordered_map<const Plan*, std::weak_ptr<const JobSpec>> jobs_by_plan_;
   JobId last_id_ = 0;
   /// What the last toggle_pause() did. Jobs that are added later follow it.

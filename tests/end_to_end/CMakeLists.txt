@@ -1,4 +1,10 @@
+get_target_property(store_definitions cronx_store INTERFACE_COMPILE_DEFINITIONS)
+if(CRONX_HAS_REDIS IN_LIST store_definitions)
+  set(redis_tests run_outage_test.cpp)
+endif()
+
 add_test_program(end_to_end
+  ${redis_tests}
   cluster_hold_test.cpp
   cluster_test.cpp
   docs_test.cpp
@@ -7,9 +13,9 @@ add_test_program(end_to_end
   next_test.cpp
   run_crontab_test.cpp
   run_lock_test.cpp
-  run_outage_test.cpp
   run_signals_test.cpp
   run_test.cpp
   status_test.cpp
   zone_files_test.cpp
 )
+target_link_libraries(end_to_end_tests PRIVATE cronx_cli)

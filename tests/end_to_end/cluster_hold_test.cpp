@@ -20,6 +20,11 @@ struct Rivals {
     rival.emplace(store.folder, store.job({every_second}));
   }
 
+  std::string record() const {
+    return store.redis ? store.redis->ask({"hget", "cronx:jobs", "job"})
+                       : store.folder.read("store/job.job/record");
+  }
+
   SharedStore store;
   Running holder;
   std::optional<Running> rival;
@@ -27,25 +32,35 @@ struct Rivals {
 
 }  // namespace
 
-TEST_CASE("a run blocks other runners for as long as its runner lives, and not much longer") {
+TEST_CASE(
+    "a run blocks other runners for as long as its runner or its job lives, and not much longer") {
   std::deque<Rivals> living;
+  std::deque<Rivals> orphaned;
   std::deque<Rivals> dying;
   for (const std::string& kind : SharedStore::kinds()) living.emplace_back(kind);
+  for (const std::string& kind : SharedStore::kinds()) orphaned.emplace_back(kind);
   for (const std::string& kind : SharedStore::kinds()) dying.emplace_back(kind);
-  for (const Rivals& pair : dying) {
-    CHECK(pair.rival.value().await("skip").at("reason") == "overlap");
-    pair.holder.signal(SIGKILL);
+  for (const std::deque<Rivals>* const group : {&orphaned, &dying}) {
+    for (const Rivals& pair : *group) {
+      CHECK(pair.rival.value().await("skip").at("reason") == "overlap");
+      wait_until([&] { return contains(pair.record(), "process%3D"); });
+      pair.holder.signal(SIGKILL);
+    }
   }
+  for (const Rivals& pair : dying) release_hold(pair.store.folder);
 
   for (const Rivals& pair : dying) {
     pair.rival.value().await("start");
     CHECK(pair.rival.value().events("skip").size() <= 30);  // One a second.
   }
   // These runs are older than the ones whose holds have just ended.
-  for (const Rivals& pair : living) {
-    pair.rival.value().await_more("skip");
-    CHECK(pair.rival.value().events("start").empty());
-    release_hold(pair.store.folder);
+  for (const std::deque<Rivals>* const group : {&living, &orphaned}) {
+    for (const Rivals& pair : *group) {
+      pair.rival.value().await_more("skip");
+      CHECK(pair.rival.value().events("start").empty());
+      release_hold(pair.store.folder);
+    }
   }
+  for (const Rivals& pair : orphaned) pair.rival.value().await("start");
   for (const Rivals& pair : living) pair.rival.value().await("start");
 }

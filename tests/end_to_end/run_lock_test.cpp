@@ -54,11 +54,11 @@ TEST_CASE("twin lines of a crontab are two jobs, and only locked jobs are record
       "crontab",
       "# cronx: lock\n* * * * * * echo x\n# cronx: lock\n* * * * * * echo x\n* * * * * * true\n");
   const Launch launch{.environment = {"CRONX_STORE=" + folder / "store"}};
-  CHECK(Running{folder, {"@reboot", "--", "true"}, launch}.wait().status == 0);
+  CHECK(Running{folder, {"@reboot", "--no-lock", "--", "true"}, launch}.wait().status == 0);
   CHECK_FALSE(std::filesystem::exists(folder / "store"));
 
   const Result result =
-      Running{folder, {"-f", "crontab", "--max-runs", "1", "--raw"}, launch}.wait();
+      Running{folder, {"-f", "crontab", "--no-lock", "--max-runs", "1", "--raw"}, launch}.wait();
   CHECK(result.out == "x\nx\n");
   CHECK(events_in(result.err, "skip").empty());
   CHECK(lines_of(cronx::test::cronx({"status"}, launch).out).size() == 4);

@@ -1,7 +1,5 @@
 // A runner whose Redis goes away.
 
-#ifdef CRONX_HAS_REDIS
-
 #include <doctest/doctest.h>
 
 #include <algorithm>
@@ -93,5 +91,3 @@ TEST_CASE("the password reaches neither the log nor a job") {
   CHECK(refused.status == 2);
   CHECK_FALSE(contains(refused.err, "sesame"));
 }
-
-#endif

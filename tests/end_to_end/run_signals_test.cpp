@@ -158,7 +158,7 @@ TEST_CASE("events that a stalled reader misses are counted") {
   std::string log = pipe.read("\"dropped\"");
   runner.signal(SIGTERM);
   log += pipe.read();
-  CHECK(runner.wait().status == 0);
+  CHECK(runner.wait().status == 2);
 
   // The schedule, 100 starts, 99 retries and an end; the hook and the shutdown, in either order.
   std::size_t told = events_in(log).size();

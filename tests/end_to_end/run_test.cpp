@@ -61,7 +61,8 @@ TEST_CASE("--quiet keeps failures only") {
 
 TEST_CASE("a job is told its name, time and attempt, and reads nothing") {
   const Result result = cronx::test::cronx(
-      {"run", every_second, "--tz", "+05:30", "--name", "n", "--max-runs", "1", "--", "sh", "-c",
+      {"run", every_second, "--tz", "+05:30", "--name", "n", "--no-lock", "--max-runs", "1", "--",
+       "sh", "-c",
        "cat; echo $KEPT $CRONX_JOB $CRONX_ATTEMPT ${CRONX_STORE-none}; echo $CRONX_SCHEDULED"},
       {.input = "typed",
        .environment = {"KEPT=yes", "CRONX_JOB=outer", "CRONX_STORE=redis://:pw@127.0.0.1:1"}});

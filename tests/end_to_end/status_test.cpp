@@ -72,7 +72,7 @@ TEST_CASE_TEMPLATE("status is a health check", Site, CRONX_STORE_SITES) {
   SUBCASE("the last run failed, though another is going") {
     add_job(store, "sick", {0, 124});
     store.claim("sick", cronx::test::new_run(std::nullopt, long_ago));
-    expected = "the last run ended with status 124";
+    expected = "the last run timed out";
   }
   SUBCASE("a runner died in the last run") {
     cronx::test::plant_record(
@@ -148,16 +148,17 @@ TEST_CASE("which store status reads, creating none") {
                        {"HOME=" + home / "me", "XDG_STATE_HOME", "CRONX_STORE"});
     const Result result =
         cronx::test::cronx(words, {.environment = environment, .directory = home.path()});
-    CHECK(result.status == 0);
+    // The default store may be one that nothing has needed yet, but one that is named must exist.
+    CHECK(result.status == (contains(result.err, "no such directory") ? 2 : 0));
     return result.err;
   };
   CHECK(contains(store_named({}, {"status"}), home / "me/.local/state/cronx;"));
   CHECK(contains(store_named({"XDG_STATE_HOME=relative", "CRONX_STORE="}, {"status"}),
                  ".local/state/cronx;"));
   CHECK(contains(store_named({"XDG_STATE_HOME=" + home / "xdg"}, {"status"}), home / "xdg/cronx;"));
-  CHECK(contains(store_named({"CRONX_STORE=inherited"}, {"status"}), " inherited;"));
-  CHECK(
-      contains(store_named({"CRONX_STORE=inherited"}, {"status", "--store", "given"}), " given;"));
+  CHECK(contains(store_named({"CRONX_STORE=inherited"}, {"status"}), "no store at inherited:"));
+  CHECK(contains(store_named({"CRONX_STORE=inherited"}, {"status", "--store", "given"}),
+                 "no store at given:"));
   CHECK(std::filesystem::is_empty(home.path()));
 }
 

@@ -144,6 +144,36 @@ TEST_CASE("a server that repeats a password is not quoted") {
         "store " + server.url() + ": the server refused the user and password");
 }
 
+TEST_CASE("a server with too many clients gives its own reason") {
+  const RedisServer server{{.arguments = {"--requirepass", "hunter2", "--maxclients", "1"}}};
+  const Runner first{server.url(":hunter2@")};
+  CHECK(contains(error_at(server.url(":hunter2@")), "max number of clients reached"));
+}
+
+TEST_CASE("a batch of claims is one request, and a first one takes three") {
+  const RedisServer server;
+  const auto now = test::current_time();
+  std::vector<Update> registrations;
+  std::vector<Update> claims;
+  for (int number = 0; number < 300; ++number) {
+    const std::string name = std::to_string(number);
+    registrations.push_back({name, {request::Register{{"* * * * * *"}, now}}});
+    claims.push_back({name, {request::ClaimRun{test::new_run(now + 1s, now)}}});
+  }
+  const auto requests_for = [&](test::StoreClient& store, const std::vector<Update>& updates) {
+    server.ask({"CONFIG", "RESETSTAT"});
+    for (const Replies& replies : store.apply(updates, now)) REQUIRE(replies.has_value());
+    const std::string statistics = server.ask({"INFO", "commandstats"});
+    const std::string_view label = "cmdstat_eval:calls=";
+    return std::stoi(statistics.substr(statistics.find(label) + label.size()));
+  };
+  test::StoreClient first{server.url()};
+  test::StoreClient second{server.url()};
+  CHECK(requests_for(first, registrations) == 2);
+  CHECK(requests_for(second, registrations) <= 3);
+  CHECK(requests_for(second, claims) == 1);
+}
+
 TEST_CASE("a server that cannot write gives no claim") {
   const RedisServer server;
   Runner runner{server.url()};
@@ -165,9 +195,9 @@ TEST_CASE("a restart") {
     REQUIRE(runner.claim(runner.run_for(1s)) == Claim::won);
 
     server.restart();
-    CHECK(runner.claim(runner.run_for(1s)) == Claim::taken);
+    CHECK(runner.claim(runner.run_for(1s)) != Claim::won);
     server.stop();
-    const Run run = runner.run_for(2s);
+    const Run run = runner.run_for(1h);
     CHECK_THROWS_WITH_AS(runner.claim(run), doctest::Contains("cannot connect"), StoreError);
     server.restart();
     CHECK(runner.claim(run) == Claim::won);

@@ -119,7 +119,13 @@ Result cronx(std::vector<std::string> arguments, const Launch& launch) {
 }
 
 void wait_until(const std::function<bool()>& condition) {
-  while (!condition()) std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  // This is no limit on speed. It only turns a hang into a failure that names its test.
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes{3};
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline)
+      throw std::runtime_error{"what the test waits for has not happened"};
+    std::this_thread::sleep_for(std::chrono::milliseconds{10});
+  }
 }
 
 std::vector<std::string> lines_of(std::string_view text) {

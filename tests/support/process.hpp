@@ -73,8 +73,7 @@ std::vector<std::string> cronx_command(std::vector<std::string> arguments);
 /// Runs the built program to its end.
 Result cronx(std::vector<std::string> arguments, const Launch& launch = {});
 
-/// Returns when `condition` holds. A hang is ended by CTest, so that no test depends on the
-/// machine's speed.
+/// Returns when `condition` holds. It throws if that takes minutes.
 void wait_until(const std::function<bool()>& condition);
 
 std::vector<std::string> lines_of(std::string_view text);

@@ -3,7 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <array>
+
 #include <map>
 #include <random>
 #include <set>
@@ -67,6 +67,8 @@ public:
   }
 
   Dispatcher dispatcher{{origin, {}}, 1};
+  bool has_slot = true;
+  Dispatcher::IfAbandoned if_abandoned = Dispatcher::IfAbandoned::skipped;
   Firing last_ended;
   std::vector<std::pair<sys_seconds, WallTime>> starts;
 
@@ -87,6 +89,10 @@ private:
 
   void note(const action::Claim& a) { tell(a.firing, "claim"); }
   void note(const action::Start& a) {
+    if (!has_slot) {
+      dispatcher.postpone(a.firing.id, if_abandoned);
+      return;
+    }
     starts.emplace_back(a.firing.scheduled, now_.wall);
     tell(a.firing, "start", a.firing.attempt > 1 ? fmt::format("#{}", a.firing.attempt) : "");
   }
@@ -95,8 +101,12 @@ private:
   void note(const action::Kill& a) { tell(a.firing, "kill"); }
   void note(const action::Queued& a) { tell(a.firing, "queue"); }
   void note(const action::Skipped& a) {
-    constexpr std::array reasons{"overlap", "held", "taken", "store", "withdrawn"};
-    tell(a.firing, "skip", reasons.at(static_cast<int>(a.reason)));
+    const std::map<SkipReason, std::string_view> reasons{
+        {SkipReason::overlap, "overlap"},     {SkipReason::held, "held"},
+        {SkipReason::taken, "taken"},         {SkipReason::store_failed, "store"},
+        {SkipReason::withdrawn, "withdrawn"}, {SkipReason::no_slot, "slot"},
+        {SkipReason::store_reset, "reset"}};
+    tell(a.firing, "skip", reasons.at(a.reason));
   }
   void note(const action::Retrying& a) { tell(a.firing, "retry", format_duration(a.delay)); }
   void note(const action::Ended& a) {
@@ -142,11 +152,51 @@ TEST_CASE("overlap replace waits for the old run to go, and does not retry it") 
   CHECK(script.last_ended.interruption == Interruption::replaced);
 }
 
-TEST_CASE("overlap replace cuts a wait for a retry short") {
-  Script script{every_10s, {.overlap = Overlap::replace, .retries = 1, .retry_delay = 1min}};
-  script.until(10s);
-  CHECK(script.exit(10, 1) == "10 retry 10 1m");
-  CHECK(script.until(20s) == "20 end 10 1, 20 start 20");
+TEST_CASE("a wait for a retry gives way to the next time, unless runs may overlap") {
+  for (const Overlap overlap : {Overlap::skip, Overlap::queue, Overlap::replace, Overlap::allow}) {
+    Script script{every_10s, {.overlap = overlap, .retries = 1, .retry_delay = 1min}};
+    script.until(10s);
+    CHECK(script.exit(10, 1) == "10 retry 10 1m");
+    CHECK(script.until(20s) ==
+          (overlap == Overlap::allow ? "20 start 20" : "20 end 10 1, 20 start 20"));
+  }
+}
+
+TEST_CASE("a run is not retried while a time is queued behind it") {
+  Script script{every_10s, {.overlap = Overlap::queue, .retries = 1}};
+  script.until(25s);
+  CHECK(script.exit(10, 1) == "25 end 10 1, 25 start 20");
+}
+
+TEST_CASE("a job waits for a free slot until its next time") {
+  Script script{every_10s, {.timeout = 2s, .max_runs = 1}};
+  script.has_slot = false;
+  CHECK(script.until(25s) == "20 skip 10 slot");
+  script.has_slot = true;
+  CHECK(script.until(28s) == "25.06 start 20, 27.06 term 20");
+}
+
+TEST_CASE("a start that was announced and never got a slot is a failed run") {
+  Script script{every_10s};
+  script.has_slot = false;
+  script.if_abandoned = Dispatcher::IfAbandoned::failed;
+  CHECK(script.until(25s) == "20 end 10 126");
+  CHECK(script.last_ended.attempt == 1);
+}
+
+TEST_CASE("a time that has come is accounted for, whatever happens before it is taken") {
+  Script script{every_10s};
+  script.dispatcher.set_time({origin + 10s, SteadyTime{10s}});
+  std::string expected = "0 skip 10 withdrawn";
+  SUBCASE("a pause") { script.dispatcher.set_paused(1, true); }
+  SUBCASE("a removal") { script.dispatcher.remove(1); }
+  SUBCASE("a drain") { script.dispatcher.drain(); }
+  SUBCASE("a stop") { script.dispatcher.stop(); }
+  SUBCASE("a change") {
+    script.dispatcher.change(1, plan("@yearly"));
+    expected = "0 start 10";
+  }
+  CHECK(script.told() == expected);
 }
 
 TEST_CASE("a timeout is TERM, then KILL, and fails even a job that exits 0") {
@@ -159,12 +209,13 @@ TEST_CASE("a timeout is TERM, then KILL, and fails even a job that exits 0") {
 }
 
 TEST_CASE("retries double their wait, count as one run, and end in one hook") {
-  Script script{every_10s, {.retries = 2, .retry_delay = 4s, .on_success = "a", .on_failure = "b"}};
+  Script script{"10 * * * * *",
+                {.retries = 2, .retry_delay = 4s, .on_success = "a", .on_failure = "b"}};
   script.until(10s);
   CHECK(script.exit(10, 1) == "10 retry 10 4s");
   CHECK(script.until(14s) == "14 start 10 #2");
   CHECK(script.exit(10, 2) == "14 retry 10 8s");
-  CHECK(script.until(23s) == "20 skip 20 overlap, 22 start 10 #3");
+  CHECK(script.until(23s) == "22 start 10 #3");
   CHECK(script.exit(10, 3) == "23 end 10 3, 23 hook 10 3");
   CHECK(script.last_ended.duration == 13s);
 }

@@ -34,8 +34,10 @@ public:
   }
 
   void add(JobId job, std::shared_ptr<const Plan> plan) {
-    const bool paused = plan->options.paused;
-    jobs_[job] = {.plan = std::move(plan), .paused = paused};
+    JobState& state = jobs_[job];
+    state.plan = std::move(plan);
+    state.paused = state.plan->options.paused;
+    state.removed = false;
     update_timetable(job);
   }
 
@@ -84,6 +86,11 @@ public:
   bool is_paused(JobId job) const {
     const auto found = jobs_.find(job);
     return found != jobs_.end() && found->second.paused;
+  }
+
+  bool is_busy(JobId job) const {
+    const auto found = jobs_.find(job);
+    return found != jobs_.end() && !found->second.firings.empty();
   }
 
   void claimed(FiringId id, ClaimAnswer answer) {
@@ -555,6 +562,7 @@ void Dispatcher::remove(JobId job) { impl_->remove(job); }
 void Dispatcher::start_up(JobId job) { impl_->start_up(job); }
 void Dispatcher::catch_up(JobId job, sys_seconds time) { impl_->catch_up(job, time); }
 void Dispatcher::set_paused(JobId job, bool paused) { impl_->set_paused(job, paused); }
+bool Dispatcher::is_busy(JobId job) const { return impl_->is_busy(job); }
 bool Dispatcher::is_paused(JobId job) const { return impl_->is_paused(job); }
 std::optional<sys_seconds> Dispatcher::next_time(JobId job) const { return impl_->next_time(job); }
 

@@ -57,7 +57,8 @@ public:
   void set_time(Moment now);
   [[nodiscard]] Moment now() const;
 
-  /// The job's times are those after now. An id is never used for a second job.
+  /// The job's times are those after now. An id is never used for a second job, but a job that was
+  /// removed may be added again, and then takes account of its runs that are still going.
   void add(JobId job, std::shared_ptr<const Plan> plan);
   /// Keeps the job's runs, its count of them, and whether it is paused.
   void change(JobId job, std::shared_ptr<const Plan> plan);
@@ -69,6 +70,8 @@ public:
   void catch_up(JobId job, std::chrono::sys_seconds time);
   void set_paused(JobId job, bool paused);
   [[nodiscard]] bool is_paused(JobId job) const;
+  /// Whether a run of the job is going or about to begin, even if the job has been removed.
+  [[nodiscard]] bool is_busy(JobId job) const;
   /// The job's next time, or what it would be if it were not paused.
   [[nodiscard]] std::optional<std::chrono::sys_seconds> next_time(JobId job) const;
 
