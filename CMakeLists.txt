@@ -53,9 +53,6 @@ if(NOT TARGET date::date-tz)
 endif()
 find_package(Threads REQUIRED)
 
-# Each shared library adds about 5% to the program's start-up. Other builds prefer to compile quickly.
-set(fmt_target $<IF:$<CONFIG:Release>,fmt::fmt-header-only,fmt::fmt>)
-
 # Adds source files to a target. The files of one call are compiled as one unit, because the standard
 # templates that they share take longer to compile than they do. So their private names must differ.
 function(cronx_sources target)

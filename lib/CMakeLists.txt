@@ -4,7 +4,7 @@ add_subdirectory(core)
 # The library with its internal headers, which are included as "core/text/ascii.hpp". Not installed.
 add_library(cronx_internal INTERFACE)
 target_include_directories(cronx_internal INTERFACE .)
-target_link_libraries(cronx_internal INTERFACE cronx::cronx ${fmt_target})
+target_link_libraries(cronx_internal INTERFACE cronx::cronx fmt::fmt)
 
 # The rest serve the program, and are not installed.
 if(CRONX_BUILD_CLI)

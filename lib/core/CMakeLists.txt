@@ -8,7 +8,7 @@ target_compile_options(cronx PRIVATE -fno-semantic-interposition $<$<CONFIG:Rele
 target_include_directories(cronx
   PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
   PRIVATE ..)
-target_link_libraries(cronx PRIVATE ${fmt_target} date::date-tz Threads::Threads)
+target_link_libraries(cronx PRIVATE fmt::fmt date::date-tz Threads::Threads)
 cronx_precompile(cronx)
 
 # date does not say where its zone files are. conda-forge's has its own, and others use the system's.
