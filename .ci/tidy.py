@@ -14,7 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
-BATCH_SIZE = 12
+BATCH_SIZE = 16
 
 
 @dataclass
@@ -33,7 +33,7 @@ def private_names(source: str) -> set[str]:
 def context_of(file: str, source: str) -> tuple[str, ...]:
     """Files can share a translation unit if they have one CMake target, and see the same namespaces."""
     path = Path(file)
-    target = path.parts[0] if path.parts[0] in ("lib", "cli") else str(path.parent)
+    target = "cli" if path.parts[0] == "cli" else "/".join(path.parts[:2])
     if "int main(" in source:
         target = file
     return (target, *sorted(re.findall(r"^using namespace cronx.*", source, re.M)))
@@ -59,7 +59,7 @@ def passes(build: str, files: list[str]) -> bool:
         # The builds report compiler warnings. Here one file would seem to shadow the names of another.
         others += ["--checks=-bugprone-suspicious-include", "--extra-arg=-w"]
     result = subprocess.run(
-        ["clang-tidy", "--quiet", "-p", build, *others, files[0]], capture_output=True, text=True, check=False
+        ["clang-tidy-22", "--quiet", "-p", build, *others, files[0]], capture_output=True, text=True, check=False
     )
     if result.returncode == 0:
         return True

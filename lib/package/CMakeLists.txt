@@ -45,7 +45,8 @@ also holds the C++ library.")
   set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
   set(CPACK_DEBIAN_PACKAGE_SECTION utils)
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS tzdata)
+  # A program that GCC 16 has built needs its libstdc++, even where dpkg knows of no such package.
+  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libstdc++6 (>= 16), tzdata")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libhowardhinnant-date-dev")  # To link the library.
   include(CPack)
 endif()

@@ -57,6 +57,9 @@ class Child:
     def descriptors(self) -> int:
         return len(os.listdir(f"/proc/{self.pid}/fd"))
 
+    def has_exited(self) -> bool:
+        return os.waitid(os.P_PID, self.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT) is not None
+
     def logged(self, event: str) -> int:
         return self.err.read_text().count(f'"event":"{event}"')
 
@@ -81,6 +84,13 @@ class Bench(ExitStack):
 
     def run(self, *arguments: str | Path) -> Child:
         return self.start(self.cronx, "run", *arguments)
+
+    def start_redis(self) -> Path:
+        """Start a server, and return its socket."""
+        socket = self.folder / "redis.sock"
+        self.start("redis-server", "--port", "0", "--unixsocket", socket, "--save", "", "--dir", self.folder)
+        wait_until(socket.exists)
+        return socket
 
     def run_crontab(self, busy: int, dormant: int) -> Child:
         """Start a crontab in which `busy` jobs fire every second, and wait until it is loaded."""
@@ -128,9 +138,7 @@ def lateness_row(name: str, child: Child) -> list[str]:
 
 def lateness_and_idling(bench: Bench) -> None:
     stamp, bare, robfig = (bench.build(source) for source in ("stamp.c", "bare_loop.c", "robfig_runner.go"))
-    socket = bench.folder / "redis.sock"
-    bench.start("redis-server", "--port", "0", "--unixsocket", socket, "--save", "", "--dir", bench.folder)
-    wait_until(socket.exists)
+    socket = bench.start_redis()
 
     idle = {
         "cronx, one job": bench.run(DORMANT, "--", stamp),
