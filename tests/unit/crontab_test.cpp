@@ -111,6 +111,53 @@ TEST_CASE("options in comments") {
   CHECK(summary("# cronx: paused\n") == "1:1: no job follows these options");
 }
 
+/// How many options reach a job that has `between` under them.
+std::size_t options_passing(std::string_view between, const CrontabOptions& options = {}) {
+  const Crontab crontab = Crontab::parse(
+      fmt::format("# cronx: name=old\n# cronx: timeout=1s\n{}\n0 4 * * * root other\n", between),
+      options);
+  REQUIRE(crontab.errors.empty());
+  REQUIRE(crontab.jobs.size() == 1);
+  return crontab.jobs[0].settings.size();
+}
+
+TEST_CASE("options go with a job that is commented out") {
+  for (const std::string_view job :
+       {"#0 3 * * * ./old.sh", "# 0 3 * * * ./old.sh", "## 0 3 * * * old", " # #\t0 3 * * MON old",
+        "#@daily old", "# @reboot old", "# @every 5m old", "#*/10 * * * * * old",
+        "#0 0 3 * * * 2030 old", "#0 3 * * * root old", "#CRON_TZ=UTC H 3 * * * old",
+        "#* * * * * command -v old", "#* * * * * rm *", "#61 3 * * * faulty",
+        "# Off for now.\n\nA=1\n#0 3 * * * old\n# The next one stays."}) {
+    CAPTURE(job);
+    CHECK(options_passing(job) == 0);
+    CHECK(options_passing(job, {.system = true}) == 0);
+    CHECK(options_passing(job, {.expression = {.dialect = Dialect::vixie}}) == 0);
+  }
+  CHECK(summary("# cronx: paused\n#@daily a\n") == "");
+  CHECK(Crontab::parse("# cronx: paused\n#0 3 * * *\n0 4 * * *").jobs.at(0).settings.empty());
+
+  // Their name is free for a job above or below, and is no seed for the next one.
+  const std::string off = "# cronx: name=a\n#@daily old\n";
+  const std::string on = "# cronx: name=a\n@reboot new\n";
+  CHECK(summary(off + on + off) == "@reboot||new;");
+  CHECK(Crontab::parse(off + on).jobs.at(0).settings.size() == 1);
+  CHECK(summary(off + "H H * * * b") == summary("H H * * * b"));
+}
+
+TEST_CASE("options pass over prose and column headings") {
+  for (const std::string_view comment :
+       {"#", "####", "# Runs at 0 3 * * * each night", "# m h dom mon dow",
+        "# m h  dom mon dow   command", "# m h dom mon dow user\tcommand", "# * * * * *",
+        "# | | | | |", "# - - - - - backups", "# * * * * * command to execute",
+        "# *  *  *  *  * user-name command to be executed", "# * * * * * <command>",
+        "# * * * * * BACKUPS * * * * *", "# 0 4 * * * means four o'clock", "# @daily is too seldom",
+        "# @alice owns this", "# 3 tries are enough", "#PATH=/bin", "## cronx: paused"}) {
+    CAPTURE(comment);
+    CHECK(options_passing(comment) == 2);
+    CHECK(options_passing(comment, {.system = true}) == 2);
+  }
+}
+
 TEST_CASE("files as people save them give the same jobs") {
   const std::string clean = summary("# note\nA=1\n0 6 * * * echo a  b\n@hourly c\n");
   CHECK(clean == "0 6 * * *||echo a  b;0 * * * *||c;");

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <limits>
 #include <map>
 
 #include <cronx/crontab.hpp>
@@ -34,6 +35,12 @@ bool is_job(std::string_view line) {
   return !line.empty() && !line.starts_with('#') && !assignment_in(line);
 }
 
+/// What follows the `#` signs of a comment.
+std::string_view uncommented(std::string_view line) {
+  while (line.starts_with('#')) line = trim(line.substr(1));
+  return line;
+}
+
 /// Whether any line is a schedule with a command. If none is, the text is a list of expressions.
 bool has_commands(std::string_view text, const CrontabOptions& options) {
   for (Lines lines{text}; const auto line = lines.next();) {
@@ -54,7 +61,7 @@ public:
       const std::string_view content = trim(line->text);
       if (content.empty()) continue;
       if (content.starts_with('#')) {
-        read_comment(*line, content);
+        read_comment(*line, content, lines);
       } else if (const auto assignment = assignment_in(content)) {
         read_variable(*line, *assignment);
       } else {
@@ -88,11 +95,32 @@ private:
     }
   }
 
-  /// Only a comment that begins with `cronx:` matters. It holds options for the next job.
-  void read_comment(const Line& line, std::string_view content) {
+  /// The line that options belong to.
+  struct Owner {
+    std::size_t line = 0;
+    bool is_commented_out = false;
+  };
+
+  Owner next_owner(Lines below) const {
+    while (const auto line = below.next()) {
+      const std::string_view content = trim(line->text);
+      if (is_job(content)) return {line->number, false};
+      if (!content.starts_with('#')) continue;
+      const std::string_view text = uncommented(content);
+      const bool is_listed_expression = !with_commands_ && !fault_in(text, options_.expression);
+      if (is_listed_expression || is_disabled_job(text, options_)) return {line->number, true};
+    }
+    return {std::numeric_limits<std::size_t>::max(), false};
+  }
+
+  /// Only a comment that begins with `cronx:` matters. It holds options for the next job, and is
+  /// itself a plain comment if that job is commented out.
+  void read_comment(const Line& line, std::string_view content, const Lines& below) {
     constexpr std::string_view marker = "cronx:";
     const std::string_view text = trim(content.substr(1));
     if (!text.starts_with(marker)) return;
+    if (line.number > owner_.line) owner_ = next_owner(below);
+    if (owner_.is_commented_out) return;
     settings_line_ = line;
     for (Span word = word_from(text, marker.size()); word.length > 0;
          word = word_from(text, word.end())) {
@@ -187,6 +215,7 @@ private:
   std::vector<JobSetting> settings_;
   std::string_view name_;
   Line settings_line_{};
+  Owner owner_;
 };
 
 }  // namespace

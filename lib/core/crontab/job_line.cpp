@@ -89,6 +89,36 @@ std::size_t intended_count(std::string_view line, const LeadingWords& leading) {
   return count;
 }
 
+/// Whether what follows a schedule in a comment describes the schedule or the columns, as in
+/// `@daily is too seldom` and `* * * * * user-name command to be executed`.
+bool is_description(std::string_view command) {
+  constexpr std::array<std::string_view, 10> sentence_words{
+      "is", "was", "means", "runs", "fires", "would", "=", "-", "->", "=>"};
+  constexpr std::array<std::string_view, 3> user_headings{"user", "user-name", "username"};
+  if (command.ends_with("* * *") || (command.starts_with('<') && command.ends_with('>')))
+    return true;
+
+  const std::string text = lowered(command);
+  Span word = word_from(text, 0);
+  if (std::ranges::contains(sentence_words, word.in(text))) return true;
+  if (std::ranges::contains(user_headings, word.in(text))) word = word_from(text, word.end());
+  // `command` is also a shell's built-in, but no program is called `to`.
+  const std::string_view next = word_from(text, word.end()).in(text);
+  return word.in(text) == "command" && (next.empty() || next == "to");
+}
+
+/// Whether a line is five numeric fields, right or wrong, and then something with a letter in it.
+bool has_shape_of_job(std::string_view line) {
+  constexpr std::size_t fields = 5;
+  const LeadingWords leading{line, true};
+  const auto is_field = [line](Span word) { return is_stray_field(word.in(line), false); };
+  if (!std::all_of(leading.words.begin(), leading.words.begin() + fields, is_field)) return false;
+  const std::size_t end = leading.words[fields - 1].end();
+  const std::string_view command = trim(line.substr(end));
+  return line.substr(0, end).contains('*') && std::ranges::any_of(line.substr(0, end), is_digit) &&
+         std::ranges::any_of(command, is_letter) && !is_description(command);
+}
+
 }  // namespace
 
 std::optional<Assignment> assignment_in(std::string_view line) {
@@ -124,6 +154,16 @@ std::optional<JobLine> read_job_line(std::string_view line, const CrontabOptions
     return job;
   }
   return std::nullopt;
+}
+
+bool is_disabled_job(std::string_view text, const CrontabOptions& options) {
+  if (text.empty()) return false;
+  // A job is often commented out because it is refused, so it need not be valid in this file.
+  for (const CrontabOptions& reading : {options, CrontabOptions{}}) {
+    if (const auto job = read_job_line(text, reading))
+      return !is_description(trim(text.substr(job->expression.size())));
+  }
+  return has_shape_of_job(text);
 }
 
 ParseError diagnose_job_line(std::string_view line, const CrontabOptions& options) {

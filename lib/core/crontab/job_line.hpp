@@ -29,6 +29,9 @@ struct JobLine {
 /// `line` has no blanks at its ends. With no seed in `options`, the command is the seed.
 std::optional<JobLine> read_job_line(std::string_view line, const CrontabOptions& options);
 
+/// Whether the text of a comment, after its `#` signs, is a job and not prose or a column heading.
+bool is_disabled_job(std::string_view text, const CrontabOptions& options);
+
 /// Why read_job_line() gave nothing. The error's text is the whole line.
 ParseError diagnose_job_line(std::string_view line, const CrontabOptions& options);
 
