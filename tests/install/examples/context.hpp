@@ -2,6 +2,7 @@
 
 // What the examples that are not whole programs take for granted.
 
+#include <cassert>
 #include <chrono>
 #include <iostream>
 #include <print>
