@@ -22,6 +22,9 @@ target_compile_definitions(test_base INTERFACE
   DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_VOID_CAST_EXPRESSIONS
   CRONX_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CRONX_PROGRAM="$<TARGET_FILE:cronx_program>"
   CRONX_ZONE_DIRECTORY="${CRONX_ZONE_DIRECTORY}")
+# Debian's doctest includes <ciso646> under clang, and its macros use __COUNTER__.
+target_compile_options(test_base INTERFACE
+  "$<$<CXX_COMPILER_ID:Clang>:-Wno-cpp;-Wno-c2y-extensions>")
 target_link_libraries(test_base INTERFACE cronx_internal doctest::doctest Threads::Threads)
 
 # A program of tests, with one CTest test a file, so that files which mostly wait run side by side.

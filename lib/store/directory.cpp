@@ -215,7 +215,9 @@ bool remove_job(const std::string& folder, const Backend::Content& expected) {
   const FolderLock lock{folder};
   if (record_in(folder) != expected) return false;
   for (const std::string& name : names_in(folder)) {
-    if (name == "record" || name.starts_with(draft_prefix)) remove_file(folder + '/' + name);
+    if (name == "record" || name.starts_with(draft_prefix)) {
+      remove_file(fmt::format("{}/{}", folder, name));
+    }
   }
   remove_file(folder + "/lock");
   rmdir(folder.c_str());

@@ -136,11 +136,12 @@ TEST_CASE("a spawn that fails later is a failed run, and the runner goes on") {
 }
 
 TEST_CASE("retries, then one hook, which is awaited and told the facts") {
-  const Result result = run_once({"--name", "$(echo x)", "--retries", "2", "--retry-delay", "10ms",
-                                  "--on-success", "echo no", "--on-failure",
-                                  "sleep 0.1; echo \"$CRONX_JOB\" $CRONX_ATTEMPT $CRONX_EXIT_CODE; "
-                                  "echo $CRONX_DURATION; exit 1",
-                                  "--", "sh", "-c", "echo $CRONX_ATTEMPT; exit 5"});
+  const std::string hook =
+      "sleep 0.1; echo \"$CRONX_JOB\" $CRONX_ATTEMPT $CRONX_EXIT_CODE; echo $CRONX_DURATION; exit "
+      "1";
+  const Result result =
+      run_once({"--name", "$(echo x)", "--retries", "2", "--retry-delay", "10ms", "--on-success",
+                "echo no", "--on-failure", hook, "--", "sh", "-c", "echo $CRONX_ATTEMPT; exit 5"});
   CHECK(result.status == 5);
   const auto lines = lines_of(result.out);
   REQUIRE(lines.size() == 5);

@@ -11,6 +11,7 @@
 #include <csignal>
 #include <cstdlib>
 #include <list>
+#include <ranges>
 #include <set>
 
 #include <cronx/time.hpp>

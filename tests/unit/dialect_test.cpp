@@ -162,6 +162,7 @@ TEST_CASE("a conversion that succeeds has the same times in UTC") {
     if (conversion.expressions.empty()) continue;
     ++converted;
     std::vector<Schedule> parts;
+    parts.reserve(conversion.expressions.size());
     for (const std::string& text : conversion.expressions)
       parts.push_back(Schedule::parse(text, {.dialect = target}));
     sys_seconds after = instant("2027-01-01");

@@ -3,10 +3,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-
 #include <map>
 #include <random>
 #include <set>
+#include <utility>
 
 #include <cronx/dispatcher.hpp>
 #include <cronx/time.hpp>

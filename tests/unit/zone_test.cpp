@@ -119,10 +119,10 @@ TEST_CASE("names") {
 }
 
 TEST_CASE("a path into the database's directory is not a name") {
-  for (const char* name :
-       {"posix/Asia/Tokyo", "right/Asia/Tokyo", "posixrules", "Factory", "leapseconds",
-        "Asia/../Japan", "../zoneinfo/Japan", "./Japan", "/Japan", "Asia//Tokyo", "Asia/Tokyo/",
-        "America/Argentina", CRONX_ZONE_DIRECTORY "/Japan"}) {
+  const char* const full_path = CRONX_ZONE_DIRECTORY "/Japan";
+  for (const char* name : {"posix/Asia/Tokyo", "right/Asia/Tokyo", "posixrules", "Factory",
+                           "leapseconds", "Asia/../Japan", "../zoneinfo/Japan", "./Japan", "/Japan",
+                           "Asia//Tokyo", "Asia/Tokyo/", "America/Argentina", full_path}) {
     CAPTURE(name);
     CHECK_FALSE(Zone::try_named(name));
   }

@@ -48,9 +48,8 @@ std::error_code Subprocesses::terminate(ProcessId process) {
   const auto found = children_.find(process);
   if (found == children_.end()) return {};
   found->second.awaits_group = true;
-  const std::error_code error = signal_group(process, SIGTERM);
-  signal_group(process, SIGCONT);  // A stopped process hears nothing until it is continued.
-  return error;
+  if (const std::error_code error = signal_group(process, SIGTERM)) return error;
+  return signal_group(process, SIGCONT);  // A stopped process hears nothing until it is continued.
 }
 
 std::error_code Subprocesses::kill(ProcessId process) {
