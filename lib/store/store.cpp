@@ -144,7 +144,7 @@ private:
     return {};
   }
 
-  static Reply serve(request::Verify) { return {}; }
+  Reply serve(request::Verify) { return {}; }
 
   const Update& update_;
   JobMemory& memory_;
