@@ -1,6 +1,6 @@
 get_target_property(store_definitions cronx_store INTERFACE_COMPILE_DEFINITIONS)
 if(CRONX_HAS_REDIS IN_LIST store_definitions)
-  set(redis_tests run_outage_test.cpp)
+  set(redis_tests run_outage_test.cpp run_slow_store_test.cpp)
 endif()
 
 add_test_program(end_to_end
@@ -11,10 +11,18 @@ add_test_program(end_to_end
   english_test.cpp
   help_test.cpp
   next_test.cpp
+  released_record_test.cpp
+  run_burst_test.cpp
   run_crontab_test.cpp
   run_lock_test.cpp
+  run_restart_test.cpp
+  run_sandbox_test.cpp
+  run_secrets_test.cpp
   run_signals_test.cpp
+  run_slow_reader_test.cpp
   run_test.cpp
+  run_zones_test.cpp
+  status_live_test.cpp
   status_test.cpp
   zone_files_test.cpp
 )

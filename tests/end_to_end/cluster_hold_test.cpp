@@ -20,11 +20,6 @@ struct Rivals {
     rival.emplace(store.folder, store.job({every_second}));
   }
 
-  std::string record() const {
-    return store.redis ? store.redis->ask({"hget", "cronx:jobs", "job"})
-                       : store.folder.read("store/job.job/record");
-  }
-
   SharedStore store;
   Running holder;
   std::optional<Running> rival;
@@ -43,7 +38,7 @@ TEST_CASE(
   for (const std::deque<Rivals>* const group : {&orphaned, &dying}) {
     for (const Rivals& pair : *group) {
       CHECK(pair.rival.value().await("skip").at("reason") == "overlap");
-      wait_until([&] { return contains(pair.record(), "process%3D"); });
+      wait_until([&] { return contains(pair.store.record("job"), "process%3D"); });
       pair.holder.signal(SIGKILL);
     }
   }

@@ -1,6 +1,7 @@
 // `run -f`: many jobs, their output, and reloading.
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 #include <pwd.h>
 #include <unistd.h>
 
@@ -77,6 +78,13 @@ TEST_CASE("comments override the command line's defaults") {
       {"--retries", "2", "--retry-delay", "0"});
   CHECK(line_set(result.out) ==
         std::multiset<std::string>{"[own] x", "[own] x", "[echo] y", "[echo] y", "[echo] y"});
+}
+
+TEST_CASE("options above a job that is commented out do not reach the next job") {
+  const Result result = run_crontab(
+      "# cronx: name=old timeout=1ms\n#0 3 * * * ./old.sh\n@reboot sleep 0.05; echo $CRONX_JOB\n");
+  CHECK(result.status == 0);
+  CHECK(result.out == "[echo] echo\n");
 }
 
 TEST_CASE("output stays on its own stream, whatever its bytes and lines") {
@@ -187,6 +195,24 @@ TEST_CASE("a reload leaves a running job alone, and starts new ones at once") {
   CHECK(runner.wait().out == "survived\n");
 }
 
+TEST_CASE("a line whose command is edited in mid-run does not overlap itself") {
+  const TempDir folder;
+  std::vector<std::string> arguments{"-f", "crontab", "--raw"};
+  SUBCASE("unlocked") {}
+  SUBCASE("locked") { arguments.emplace_back("--lock"); }
+  folder.write("crontab", std::string{"* * * * * * "} + hold + "; echo old\n");
+  Running runner{folder, arguments};
+  await_file(folder, "held");
+  folder.write("crontab", "* * * * * * echo new\n");
+  runner.signal(SIGHUP);
+  runner.await("reload");
+  const std::size_t skips = runner.events("skip").size();
+  wait_until([&] { return runner.events("skip").size() > skips || !runner.out().empty(); });
+  release_hold(folder);
+  runner.await("end", 2);
+  CHECK(runner.finish().out.starts_with("old\nnew\n"));
+}
+
 TEST_CASE("no time is lost or repeated while a job's command is changed over and over") {
   const TempDir folder;
   folder.write("crontab", "* * * * * * true\n");
@@ -265,6 +291,20 @@ TEST_CASE("--watch sees writes, renames and swapped links") {
   CHECK(runner.events("schedule").size() == seen);
   slow_writer.close();
   CHECK(next_job() == "half");
+}
+
+TEST_CASE("--watch follows the path when a folder on the way is replaced") {
+  const TempDir folder;
+  for (const std::string release : {"current", "next"}) {
+    fs::create_directories(folder.path() / release / "config");
+    folder.write(release + "/config/crontab",
+                 fmt::format("# cronx: name={}\n@yearly true\n", release));
+  }
+  Running runner{folder, {"-f", "current/config/crontab", "--watch"}};
+  runner.await("schedule");
+  fs::rename(folder / "current", folder / "previous");
+  fs::rename(folder / "next", folder / "current");
+  CHECK(runner.await("schedule", 2).at("job") == "next");
 }
 
 TEST_CASE("USR1 does not wake a job that the crontab has paused, but an edit does") {

@@ -19,10 +19,6 @@ std::string name_of(const TempDir& folder, const std::vector<std::string>& argum
   return Running{folder, arguments, launch}.await("schedule").at("job");
 }
 
-void let_a_time_pass() {
-  cronx::test::cronx({"run", every_second, "--max-runs", "1", "--", "true"});
-}
-
 }  // namespace
 
 TEST_CASE("a default name follows the times, the command and, in the default store, the folder") {
@@ -62,6 +58,21 @@ TEST_CASE("twin lines of a crontab are two jobs, and only locked jobs are record
   CHECK(result.out == "x\nx\n");
   CHECK(events_in(result.err, "skip").empty());
   CHECK(lines_of(cronx::test::cronx({"status"}, launch).out).size() == 4);
+}
+
+TEST_CASE("CRONX_STORE locks jobs, unless --no-lock or lock=false frees them") {
+  const TempDir folder;
+  const Launch launch{.environment = {"CRONX_STORE=" + folder / "store"}};
+  Running holder{folder, {"@reboot", "--name", "job", "--", "sh", "-c", hold}, launch};
+  await_file(folder, "held");
+  const auto output_of = [&](const std::string& options, std::vector<std::string> arguments) {
+    folder.write("crontab", "# cronx: name=job " + options + "\n@reboot echo ran\n");
+    arguments.insert(arguments.end(), {"-f", "crontab", "--raw"});
+    return Running{folder, arguments, launch}.wait().out;
+  };
+  CHECK(output_of("", {}) == "");
+  CHECK(output_of("", {"--no-lock"}) == "ran\n");
+  CHECK(output_of("lock=false", {}) == "ran\n");
 }
 
 TEST_CASE("a reload can lock a job") {
@@ -122,11 +133,7 @@ TEST_CASE("a damaged record is reported, and never run past") {
     const SharedStore store{kind};
     Running runner{store.folder, store.job({every_second, "--paused"})};
     runner.await("schedule");
-    if (store.redis) {
-      store.redis->ask({"hset", "cronx:jobs", "job", "rubbish"});
-    } else {
-      store.folder.write("store/job.job/record", "rubbish");
-    }
+    store.plant("job", "rubbish");
     runner.signal(SIGUSR1);
     CHECK(contains(runner.await("error").at("message"), "damaged"));
     CHECK(runner.await("skip").at("reason") == "store");

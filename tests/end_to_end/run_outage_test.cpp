@@ -1,6 +1,7 @@
 // A runner whose Redis goes away.
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <csignal>
@@ -8,6 +9,7 @@
 
 #include "support/running.hpp"
 #include "support/shared_store.hpp"
+#include "support/stores.hpp"
 
 using namespace cronx::test;
 
@@ -70,6 +72,67 @@ TEST_CASE("a result that could not be recorded is recorded later") {
   store.redis.value().restart();
   CHECK(runner.finish().status == 0);
   CHECK(contains(cronx::test::cronx({"status", "--store", store.location()}).out, "run\tjob\tok"));
+}
+
+TEST_CASE("results that waited for the store are recorded in the order in which they came") {
+  SharedStore store{"redis"};
+  const TempDir& folder = store.folder;
+  folder.write("crontab",
+               fmt::format("# cronx: name=job overlap=allow max-runs=2\n"
+                           "* * * * * * if mkdir first; then cd first; {0}; exit 1; fi; {0}\n"
+                           "# cronx: lock=false\n@yearly true\n",
+                           hold));
+  Running runner{folder, {"-f", "crontab", "--store", store.location()}};
+  await_file(folder, "first/held");
+  await_file(folder, "held");
+  store.redis.value().stop();
+  std::filesystem::remove(folder / "first/held");
+  CHECK(runner.await("end").at("status") == "1");
+  release_hold(folder);
+  CHECK(runner.await("end", 2).at("status") == "0");
+  wait_until([&] { return contains(runner.err(), "cannot record its result"); });
+  store.redis.value().restart();
+  CHECK(runner.finish().status == 0);
+
+  const auto lines = lines_of(cronx::test::cronx({"status", "--store", store.location()}).out);
+  REQUIRE(lines.size() == 3);
+  CHECK(lines[0].starts_with("job\tjob\tok"));
+  CHECK(lines[1].starts_with("run\tjob\tok"));
+  CHECK(lines[2].starts_with("run\tjob\tfailed"));
+}
+
+TEST_CASE("after Redis restarts empty, a runner that lags runs nothing that was due before") {
+  SharedStore store{"directory"};
+  RedisServer& redis = store.redis.emplace(RedisServer::Settings{.persistent = false});
+  Running lagging{store.folder, store.job({every_second, "--overlap", "allow"})};
+  lagging.await("end");
+  lagging.freeze();
+  const long stopped_at = current_time().time_since_epoch().count();
+  Running{store.folder, store.job({every_second, "--overlap", "allow", "--max-runs", "2"})}.wait();
+  redis.restart();
+  const long restarted_at = current_time().time_since_epoch().count();
+  const auto runs_in_the_lag = [&] {
+    return std::ranges::count_if(
+        store.runs(), [&](long time) { return time > stopped_at && time <= restarted_at; });
+  };
+  const auto runs_before = runs_in_the_lag();
+  REQUIRE(runs_before > 0);
+
+  lagging.signal(SIGCONT);
+  wait_until([&] { return std::ranges::max(store.runs()) > restarted_at; });
+  CHECK(lagging.finish().status == 0);
+  CHECK(runs_in_the_lag() == runs_before);
+}
+
+TEST_CASE("a Redis with too many clients is quoted, and the password is not blamed") {
+  const TempDir folder;
+  const RedisServer redis{{.arguments = {"--requirepass", "sesame", "--maxclients", "1"}}};
+  const std::string url = redis.url(":sesame@");
+  const Running only_client{folder, {"@yearly", "--store", url, "--", "true"}};
+  only_client.await("schedule");
+  const Result result = cronx::test::cronx({"status", "--store", url});
+  CHECK(result.status == 2);
+  CHECK(contains(result.err, "max number of clients reached"));
 }
 
 TEST_CASE("the password reaches neither the log nor a job") {

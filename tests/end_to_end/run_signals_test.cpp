@@ -2,13 +2,16 @@
 
 #include <doctest/doctest.h>
 #include <fcntl.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include <array>
 #include <csignal>
+#include <fstream>
 
 #include "core/os/descriptor.hpp"
+#include "support/pipe.hpp"
 #include "support/running.hpp"
+#include "support/terminal.hpp"
 
 using namespace cronx::test;
 using cronx::Descriptor;
@@ -19,32 +22,6 @@ std::vector<std::string> job(std::vector<std::string> options, const std::string
   options.insert(options.end(), {"@yearly", "--now", "--", "sh", "-c", script});
   return options;
 }
-
-/// A small pipe that is read only when the test says so.
-struct Pipe {
-  Pipe() {
-    std::array<int, 2> ends{};
-    REQUIRE(pipe2(ends.data(), O_CLOEXEC) == 0);
-    read_end = Descriptor{ends[0]};
-    write_end = Descriptor{ends[1]};
-    fcntl(ends[1], F_SETPIPE_SZ, 4096);
-  }
-
-  /// Reads to the end of the pipe, or until `wanted` has come.
-  std::string read(std::string_view wanted = {}) {
-    write_end = {};
-    std::string text;
-    std::array<char, 4096> buffer{};
-    for (ssize_t count = 0; (count = ::read(read_end.get(), buffer.data(), buffer.size())) > 0;) {
-      text.append(buffer.data(), count);
-      if (!wanted.empty() && contains(text, wanted)) break;
-    }
-    return text;
-  }
-
-  Descriptor read_end;
-  Descriptor write_end;
-};
 
 }  // namespace
 
@@ -98,6 +75,44 @@ TEST_CASE("a signal while jobs are being stopped kills them") {
   runner.await("stop");
   CHECK(runner.finish().status == 130);
   CHECK(runner.await("end").at("status") == "137");
+}
+
+TEST_CASE("QUIT from another process lets a run finish") {
+  const TempDir folder;
+  Running runner{folder, job({}, hold + std::string{"; echo finished"})};
+  await_file(folder, "held");
+  runner.signal(SIGQUIT);
+  runner.await("shutdown");
+  release_hold(folder);
+  const Result result = runner.wait();
+  CHECK(result.status == 0);
+  CHECK(result.out == "finished\n");
+}
+
+TEST_CASE("QUIT from the keyboard stops a run") {
+  const TempDir folder;
+  const Terminal terminal;
+  Running runner{folder, job({}, hold), {.prepare = [&] { terminal.make_controlling(); }}};
+  await_file(folder, "held");
+  terminal.type("\x1c");
+  CHECK(runner.wait().status == 128 + SIGQUIT);
+  CHECK(runner.await("end").at("reason") == "shutdown");
+}
+
+TEST_CASE("HUP during start-up is a reload once the runner is up") {
+  const TempDir folder;
+  REQUIRE(mkfifo((folder / "crontab").c_str(), 0600) == 0);
+  Running runner{folder, {"-f", "crontab"}};
+  // The pipe opens when the runner begins to read it, and holds the runner there until it closes.
+  std::ofstream first_version{folder / "crontab"};
+  first_version << "# cronx: name=first\n@yearly true\n" << std::flush;
+  std::filesystem::rename(folder.write("next", "# cronx: name=second\n@yearly true\n"),
+                          folder / "crontab");
+  runner.signal(SIGHUP);
+  first_version.close();
+  CHECK(runner.await("schedule", 1).at("job") == "first");
+  CHECK(runner.await("schedule", 2).at("job") == "second");
+  CHECK(runner.finish().status == 0);
 }
 
 TEST_CASE("USR1 resumes and pauses, and HUP does not end a single job") {

@@ -153,6 +153,15 @@ TEST_CASE("retries, then one hook, which is awaited and told the facts") {
             .out == "2\n");
 }
 
+TEST_CASE("a wait for a retry gives way to the next time") {
+  const TempDir folder;
+  Running runner{folder, {every_second, "--retries", "20", "--retry-delay", "1h", "--", "false"}};
+  runner.await("retry");
+  CHECK(runner.await("start", 2).at("attempt") == "1");
+  CHECK(runner.await("end").at("status") == "1");
+  CHECK(runner.finish().status == 0);
+}
+
 TEST_CASE("stopping a job takes its whole group, even a member that outlives it and ignores TERM") {
   const TempDir folder;
   Running runner{folder,

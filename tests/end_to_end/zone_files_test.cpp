@@ -5,6 +5,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "support/mounts.hpp"
 #include "support/process.hpp"
 
 namespace cronx::test {
@@ -12,18 +13,11 @@ namespace {
 
 /// Runs the program with `folder` in place of the zone database.
 Result cronx_with_zones(const TempDir& folder, std::vector<std::string> arguments) {
-  std::vector<std::string> command = cronx_command(std::move(arguments));
-  command.insert(command.begin(), {"unshare", "--map-root-user", "--mount", "sh", "-c",
-                                   R"(mount --bind "$0" "$1" && shift && exec "$@")", folder.path(),
-                                   CRONX_ZONE_DIRECTORY});
-  return Process{command}.wait();
+  return cronx(std::move(arguments), {.wrapper = with_mount(folder.path(), CRONX_ZONE_DIRECTORY)});
 }
 
-const bool mounts_are_refused =
-    Process{{"unshare", "--map-root-user", "--mount", "true"}}.wait().status != 0;
-
 TEST_CASE("a slim file's rule begins at its last transition, even one that changes nothing" *
-          doctest::skip(mounts_are_refused)) {
+          doctest::skip(mounts_are_refused())) {
   const TempDir source;
   const TempDir zones;
   // Summer time from March 2025 to November 2028, and then the yearly rule again.
@@ -59,7 +53,7 @@ private:
 };
 
 TEST_CASE("the database is listed only for a name that is not spelled exactly" *
-          doctest::skip(mounts_are_refused)) {
+          doctest::skip(mounts_are_refused())) {
   const TempDir source;
   const TempDir zones;
   const std::string rules = source.write("rules", "Z Test/East 3 - EAT\nZ Other/West -3 - WST\n");
@@ -77,7 +71,7 @@ TEST_CASE("the database is listed only for a name that is not spelled exactly" *
 }
 
 TEST_CASE("a damaged zone file is an error that names the zone" *
-          doctest::skip(mounts_are_refused)) {
+          doctest::skip(mounts_are_refused())) {
   const TempDir zones;
   zones.write("Damaged", "TZif2 and no more");
   const Result result = cronx_with_zones(zones, {"next", "@daily", "--tz", "Damaged"});
@@ -86,7 +80,7 @@ TEST_CASE("a damaged zone file is an error that names the zone" *
 }
 
 TEST_CASE("with no zone files, UTC and offsets work and a name says what is missing" *
-          doctest::skip(mounts_are_refused)) {
+          doctest::skip(mounts_are_refused())) {
   const TempDir none;
   const auto first = [&](const std::string& zone) {
     return cronx_with_zones(none,

@@ -45,6 +45,8 @@ int open_capture(const std::string& path) {
       unsetenv(setting.c_str());
     }
   }
+  if (launch.prepare) launch.prepare();
+  command.insert_range(command.begin(), launch.wrapper);
   std::vector<char*> argv;
   argv.reserve(command.size() + 1);
   for (std::string& word : command) argv.push_back(word.data());
@@ -101,6 +103,12 @@ Process::~Process() {
 
 void Process::signal(int number) const {
   if (pid_ == 0 || kill(pid_, number) != 0) throw_errno("kill");
+}
+
+void Process::freeze() const {
+  signal(SIGSTOP);
+  siginfo_t facts{};
+  waitid(P_PID, pid_, &facts, WSTOPPED);
 }
 
 Result Process::wait() {

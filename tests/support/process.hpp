@@ -39,6 +39,10 @@ struct Launch {
   /// Descriptors to use in place of the captured standard output and error.
   int out = -1;
   int err = -1;
+  /// A command, such as `prlimit --nofile=64`, that is given the real one to execute.
+  std::vector<std::string> wrapper{};
+  /// Is called in the child, before it executes anything.
+  std::function<void()> prepare{};
 };
 
 struct Result {
@@ -58,6 +62,8 @@ public:
 
   pid_t pid() const { return pid_; }
   void signal(int number) const;
+  /// Returns when it has stopped. SIGCONT lets it go on.
+  void freeze() const;
   /// What it has written so far.
   std::string out() const { return files_.read("out"); }
   std::string err() const { return files_.read("err"); }

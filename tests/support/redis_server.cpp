@@ -53,11 +53,7 @@ void RedisServer::restart() {
   wait_until([&] { return try_start(); });
 }
 
-void RedisServer::freeze() {
-  process_.value().signal(SIGSTOP);
-  siginfo_t facts{};
-  waitid(P_PID, process_->pid(), &facts, WSTOPPED);
-}
+void RedisServer::freeze() { process_.value().freeze(); }
 
 void RedisServer::thaw() { process_.value().signal(SIGCONT); }
 

@@ -1,5 +1,7 @@
 #include "support/running.hpp"
 
+#include <fmt/format.h>
+
 #include <csignal>
 #include <fstream>
 #include <nlohmann/json.hpp>
@@ -39,6 +41,20 @@ std::vector<LogEvent> events_in(const std::string& log, std::string_view name) {
   return events;
 }
 
+std::multiset<std::string> jobs_in(const std::vector<LogEvent>& events) {
+  std::multiset<std::string> names;
+  for (const LogEvent& event : events) names.insert(event.at("job"));
+  return names;
+}
+
+std::string crontab_of(int count, std::string_view line) {
+  std::string text;
+  for (int number = 1; number <= count; ++number) {
+    text += fmt::format("# cronx: name=job-{}\n{}\n", number, line);
+  }
+  return text;
+}
+
 Running::Running(const TempDir& folder, std::vector<std::string> arguments, Launch launch)
     : Process(run_command(std::move(arguments)), in_folder(folder, std::move(launch))) {}
 
@@ -51,6 +67,8 @@ Result Running::finish() {
   signal(SIGTERM);
   return wait();
 }
+
+void let_a_time_pass() { cronx({"run", every_second, "--max-runs", "1", "--", "true"}); }
 
 void await_file(const TempDir& folder, std::string_view name) {
   wait_until([&] { return std::filesystem::exists(folder / name); });

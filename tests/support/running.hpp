@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -30,6 +31,12 @@ using LogEvent = std::map<std::string, std::string>;
 /// The events of a log that are called `name`, or all of them.
 std::vector<LogEvent> events_in(const std::string& log, std::string_view name = {});
 
+/// The names of the jobs that `events` are about, each as often as it comes.
+std::multiset<std::string> jobs_in(const std::vector<LogEvent>& events);
+
+/// A crontab that has `line` for each of `count` jobs, which are called `job-1` and so on.
+std::string crontab_of(int count, std::string_view line);
+
 /// `cronx run --json ARGUMENTS...`, started in a folder.
 class Running : public Process {
 public:
@@ -44,6 +51,8 @@ public:
   Result finish();
 };
 
+/// Returns once the wall clock has passed the start of another second.
+void let_a_time_pass();
 void await_file(const TempDir& folder, std::string_view name);
 /// Lets a job that is in `hold` go on.
 void release_hold(const TempDir& folder);

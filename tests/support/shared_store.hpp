@@ -1,5 +1,6 @@
 #pragma once
 
+#include <filesystem>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,6 +44,20 @@ struct SharedStore {
   void await_runs(std::size_t more) const {
     const std::size_t wanted = runs().size() + more;
     wait_until([&] { return runs().size() >= wanted; });
+  }
+
+  /// These two go round the store's code, and so pin where a record is kept. `name` must be plain.
+  std::string record(const std::string& name) const {
+    return redis ? redis->ask({"hget", "cronx:jobs", name})
+                 : folder.read("store/" + name + ".job/record");
+  }
+  void plant(const std::string& name, const std::string& text) const {
+    if (redis) {
+      redis->ask({"hset", "cronx:jobs", name, text});
+      return;
+    }
+    std::filesystem::create_directories(folder / ("store/" + name + ".job"));
+    folder.write("store/" + name + ".job/record", text);
   }
 
   TempDir folder;
