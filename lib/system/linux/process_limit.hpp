@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 #include <cstdint>
+#include <deque>
 
 namespace cronx::sys {
 
@@ -19,6 +20,7 @@ private:
   /// How many jobs may start before the limits must be looked at again.
   std::int64_t credit_ = 0;
   std::chrono::steady_clock::time_point measured_at_{};
+  std::deque<std::chrono::steady_clock::time_point> recent_starts_;
 };
 
 }  // namespace cronx::sys
