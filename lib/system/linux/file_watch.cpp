@@ -4,7 +4,7 @@
 
 #include <array>
 #include <deque>
-#include <ranges>
+#include <tuple>
 #include <utility>
 
 #include "system/linux/checked.hpp"
@@ -48,14 +48,20 @@ std::error_code InotifyWatch::watch(const std::vector<std::string>& paths) {
     if (!error) error = follow(whole);
     if (!first_error) first_error = error;
   }
-  for (const int number : std::views::keys(before)) {
-    if (!watched_.contains(number)) inotify_rm_watch(inotify_.get(), number);
+  for (const auto& [number, old] : before) {
+    const auto kept = watched_.find(number);
+    if (kept == watched_.end()) {
+      inotify_rm_watch(inotify_.get(), number);
+    } else if (kept->second.events != old.events) {
+      // add() only ever widens a watch, and events that no longer matter would wake the runner.
+      inotify_add_watch(inotify_.get(), kept->second.path.c_str(), kept->second.events);
+    }
   }
   return first_error;
 }
 
-/// Follows the path as the kernel does, and watches each link and the entry where the way ends or
-/// breaks off.
+/// Follows the path as the kernel does, and watches each folder, each link, and the entry where the
+/// way ends or breaks off.
 std::error_code InotifyWatch::follow(const fs::path& path) {
   fs::path reached;
   std::deque<fs::path> steps{path.begin(), path.end()};
@@ -66,13 +72,15 @@ std::error_code InotifyWatch::follow(const fs::path& path) {
     std::error_code missing;
     const fs::file_status status = fs::symlink_status(next, missing);
     if (fs::is_directory(status)) {
+      // A folder can be open to passage and closed to watching, and the rest still works then.
+      std::ignore = add(next, self_events);
       reached = next;
       continue;
     }
-    if (const std::error_code error = add(reached, step)) return error;
+    if (const std::error_code error = add(reached, folder_events, step)) return error;
     if (missing) break;
     // A file that is mounted by itself, as Docker does it, sends no events to its folder.
-    if (!fs::is_symlink(status)) return add(next, "");
+    if (!fs::is_symlink(status)) return add(next, file_events);
     const fs::path target = fs::read_symlink(next, missing);
     steps.insert(steps.begin(), target.begin(), target.end());
     ++links;
@@ -80,12 +88,14 @@ std::error_code InotifyWatch::follow(const fs::path& path) {
   return {};
 }
 
-std::error_code InotifyWatch::add(const fs::path& path, const std::string& name) {
-  const int number =
-      inotify_add_watch(inotify_.get(), path.c_str(), name.empty() ? file_events : folder_events);
+std::error_code InotifyWatch::add(const fs::path& path, std::uint32_t events,
+                                  const std::string& name) {
+  const int number = inotify_add_watch(inotify_.get(), path.c_str(), events | IN_MASK_ADD);
   if (number < 0) return last_error();
-  watched_[number].path = path;
-  watched_[number].names.insert(name);
+  Watched& watched = watched_[number];
+  watched.path = path;
+  watched.events |= events;
+  if (!name.empty()) watched.names.insert(name);
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <sys/inotify.h>
 
+#include <cstdint>
 #include <filesystem>
 #include <map>
 #include <optional>
@@ -13,8 +14,8 @@
 
 namespace cronx::sys {
 
-/// Notices a write to a path, a rename over it, and a change to any symbolic link on the way to it,
-/// which is how Kubernetes updates a mounted file.
+/// Notices a write to a path, a rename over it, and the replacement of any folder or symbolic
+/// link on the way to it. The last is how Kubernetes updates a mounted file.
 class InotifyWatch final : public FileWatch {
 public:
   InotifyWatch(EventLoop& loop, Callback callback);
@@ -24,12 +25,14 @@ public:
 private:
   struct Watched {
     std::filesystem::path path;
-    /// The entries that matter, if it is a folder. The empty name is the thing itself.
+    std::uint32_t events = 0;
+    /// The entries that matter, if it is a folder.
     std::set<std::string> names;
   };
 
   std::error_code follow(const std::filesystem::path& path);
-  std::error_code add(const std::filesystem::path& path, const std::string& name);
+  std::error_code add(const std::filesystem::path& path, std::uint32_t events,
+                      const std::string& name = {});
   void read_events();
   void handle(const inotify_event& event);
 
