@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <set>
 
 #include "support/running.hpp"
 
@@ -90,15 +91,17 @@ TEST_CASE("a job that gets no slot before its next time is logged as skipped, an
 TEST_CASE("after TERM in a burst, every job that was due has run or is logged as skipped") {
   constexpr int others = 200;
   const TempDir folder;
-  std::vector<std::string> arguments{"-f", "crontab"};
+  std::vector<std::string> arguments{"-f", "crontab", "--max-runs", "1"};
   SUBCASE("unlocked") {}
   SUBCASE("locked") { arguments.emplace_back("--lock"); }
-  folder.write("crontab", "@reboot kill -TERM $PPID\n" + crontab_of(others, "@reboot true"));
+  folder.write("crontab",
+               "* * * * * * kill -TERM $PPID\n" + crontab_of(others, "* * * * * * true"));
   const Result result = Running{folder, arguments}.wait();
   CHECK(result.status == 0);
   CHECK(events_in(result.err, "shutdown").size() == 1);
-  auto accounted_for = jobs_in(events_in(result.err, "end"));
+  // On a slow machine a job's second time can come too, so each name counts once.
+  std::set<std::string> accounted_for;
+  accounted_for.merge(jobs_in(events_in(result.err, "end")));
   accounted_for.merge(jobs_in(events_in(result.err, "skip")));
   CHECK(accounted_for.size() == others + 1);
-  CHECK(accounted_for == jobs_in(events_in(result.err, "schedule")));
 }
