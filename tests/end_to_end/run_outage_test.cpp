@@ -75,26 +75,26 @@ TEST_CASE("a result that could not be recorded is recorded later") {
 }
 
 TEST_CASE("results that waited for the store are recorded in the order in which they came") {
-  SharedStore store{"redis"};
-  const TempDir& folder = store.folder;
+  const TempDir folder;
+  RedisServer redis;
   folder.write("crontab",
                fmt::format("# cronx: name=job overlap=allow max-runs=2\n"
                            "* * * * * * if mkdir first; then cd first; {0}; exit 1; fi; {0}\n"
                            "# cronx: lock=false\n@yearly true\n",
                            hold));
-  Running runner{folder, {"-f", "crontab", "--store", store.location()}};
+  Running runner{folder, {"-f", "crontab", "--store", redis.url()}};
   await_file(folder, "first/held");
   await_file(folder, "held");
-  store.redis.value().stop();
+  redis.stop();
   std::filesystem::remove(folder / "first/held");
   CHECK(runner.await("end").at("status") == "1");
   release_hold(folder);
   CHECK(runner.await("end", 2).at("status") == "0");
   wait_until([&] { return contains(runner.err(), "cannot record its result"); });
-  store.redis.value().restart();
+  redis.restart();
   CHECK(runner.finish().status == 0);
 
-  const auto lines = lines_of(cronx::test::cronx({"status", "--store", store.location()}).out);
+  const auto lines = lines_of(cronx::test::cronx({"status", "--store", redis.url()}).out);
   REQUIRE(lines.size() == 3);
   CHECK(lines[0].starts_with("job\tjob\tok"));
   CHECK(lines[1].starts_with("run\tjob\tok"));

@@ -11,26 +11,30 @@ using namespace cronx::test;
 
 namespace {
 
+std::vector<std::string> with_crontab(const TempDir& folder, std::vector<std::string> options) {
+  options.insert(options.end(),
+                 {"--raw", "-f", folder.write("crontab", "@reboot seq 20000\n@yearly true\n")});
+  return options;
+}
+
 /// A runner that has had TERM, and whose one run has ended with most of its output unread.
 struct PausedReader {
-  explicit PausedReader(std::vector<std::string> arguments = {}) {
-    folder.write("crontab", "@reboot seq 20000\n@yearly true\n");
-    arguments.insert(arguments.end(), {"-f", "crontab", "--raw"});
-    runner.emplace(folder, arguments, Launch{.out = pipe.write_end.get()});
-    runner->await("end");
-    runner->signal(SIGTERM);
+  explicit PausedReader(std::vector<std::string> options = {})
+      : runner{folder, with_crontab(folder, std::move(options)), {.out = pipe.write_end.get()}} {
+    runner.await("end");
+    runner.signal(SIGTERM);
   }
 
   TempDir folder;
   Pipe pipe;
-  std::optional<Running> runner;
+  Running runner;
 };
 
 }  // namespace
 
 TEST_CASE("a first TERM says that it waits for the reader, and discards nothing") {
   PausedReader paused;
-  Running& runner = paused.runner.value();
+  Running& runner = paused.runner;
   CHECK(contains(runner.await("note").at("message"), "of output to be read"));
   // This outlasts the 2 s for which a runner that is being stopped waits.
   for (int second = 0; second < 3; ++second) let_a_time_pass();
@@ -42,7 +46,7 @@ TEST_CASE("a first TERM says that it waits for the reader, and discards nothing"
 
 TEST_CASE("a second signal ends the wait for the reader, and that is a failure") {
   PausedReader paused;
-  Running& runner = paused.runner.value();
+  Running& runner = paused.runner;
   runner.await("note");
   CHECK(runner.finish().status == 128 + SIGTERM);
   CHECK(contains(runner.err(), "of output were lost"));
@@ -50,7 +54,7 @@ TEST_CASE("a second signal ends the wait for the reader, and that is a failure")
 
 TEST_CASE("--grace ends the wait for the reader, and that is a failure") {
   PausedReader paused{{"--grace", "50ms"}};
-  Running& runner = paused.runner.value();
+  Running& runner = paused.runner;
   CHECK(runner.wait().status == 128 + SIGTERM);
   CHECK(contains(runner.err(), "of output were lost"));
 }
