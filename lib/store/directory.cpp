@@ -191,10 +191,13 @@ public:
   /// Makes it the record. False if another writer has got in first.
   bool publish() {
     const FolderLock lock{folder_};
+    std::vector<std::string> rivals = names_in(folder_);
+    std::erase_if(rivals, [](const std::string& name) { return !name.starts_with(draft_prefix); });
+    // A writer that has already lost deletes nothing, or two could go on defeating each other.
+    if (std::erase(rivals, name_) == 0) return false;
+    if (!rivals.empty() && record_in(folder_) != based_on_) return false;
     // This also clears away what killed writers left.
-    for (const std::string& name : names_in(folder_)) {
-      if (name.starts_with(draft_prefix) && name != name_) remove_file(folder_ + '/' + name);
-    }
+    for (const std::string& name : rivals) remove_file(folder_ + '/' + name);
     if (record_in(folder_) != based_on_) return false;
     const std::string record = folder_ + "/record";
     published_ = std::rename(file().c_str(), record.c_str()) == 0;

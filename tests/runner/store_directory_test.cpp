@@ -3,8 +3,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <array>
 #include <csignal>
 #include <filesystem>
+#include <fstream>
 #include <random>
 #include <set>
 #include <thread>
@@ -141,4 +143,34 @@ TEST_CASE("no change is lost even when the lock excludes no one") {
     for (std::jthread& writer : writers) writer = std::jthread{write};
   }
   CHECK(test::read_one(*site.backend(), "key").value().size() == 150);
+}
+
+TEST_CASE("a writer that has lost deletes no draft of the writer that comes next") {
+  const test::DirectorySite site;
+  const auto append = [](const Backend::Content& content, StoreTime) {
+    return content.value_or("") + 'x';
+  };
+  test::update_one(*site.backend(), "key", append);
+  const fs::path next_draft = site.location() + "/key.job/draft-next";
+  const auto overtake = [&] {
+    test::update_one(*site.backend(), "key", append);
+    std::ofstream{next_draft} << "xxx";
+  };
+
+  bool is_overtaken_before_drafting = false;
+  SUBCASE("its own draft has been deleted") {}
+  SUBCASE("its own draft is out of date") { is_overtaken_before_drafting = true; }
+  const auto change_once = [&](const Backend::Content& content, StoreTime) -> Backend::Content {
+    if (content != "x") return content;
+    if (is_overtaken_before_drafting) overtake();
+    return "lost";
+  };
+  const auto change_nothing = [&](const Backend::Content& content, StoreTime) {
+    if (!is_overtaken_before_drafting) overtake();
+    return content;
+  };
+  const std::array<Backend::Change, 2> changes{{{"key", change_once}, {"other", change_nothing}}};
+  CHECK(site.backend()->update(changes).front().has_value());
+  CHECK(test::read_one(*site.backend(), "key") == "xx");
+  CHECK(fs::exists(next_draft));
 }
