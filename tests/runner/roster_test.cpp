@@ -108,6 +108,45 @@ TEST_CASE("a job whose command is edited while it runs does not overlap itself")
   CHECK(machine.processes[1].program.words.back() == "rsync --new");
 }
 
+TEST_CASE("an edit during a replica's jitter does not repeat a time that another has run") {
+  JobOptions options{.jitter = 30min, .lock = true};
+  bool stays_locked = true;
+  SUBCASE("the edit gives the job a new record") {}
+  SUBCASE("the edit unlocks it") {
+    options.name = "sync";
+    stays_locked = false;
+  }
+  World world;
+  Machine machine;
+  const Jobs jobs{job("@hourly", "sync", options)};
+  ScriptedRunner first{world, machine, jobs};
+  ScriptedRunner second{world, machine, jobs};
+  while (machine.processes.empty()) world.run_until(world.elapsed() + 1s);
+  options.lock = stays_locked;
+  first.reload({job("@hourly", "rsync", options)});
+  second.reload({job("@hourly", "rsync", options)});
+  world.run_until(119min);
+  CHECK(machine.processes.size() == 1);
+  CHECK(first.logged("another runner").size() + second.logged("another runner").size() == 1);
+}
+
+TEST_CASE("a time in its jitter runs an edited command only if the time is that job's too") {
+  JobOptions options{.jitter = 30min};
+  std::string expression = "@yearly";
+  std::string expected = "new";
+  SUBCASE("by its times") { expression = "@hourly"; }
+  SUBCASE("by its name") { options.name = "job"; }
+  SUBCASE("and not if another line has taken its place") { expected = "old"; }
+  World world;
+  Machine machine;
+  ScriptedRunner runner{world, machine, {job("@hourly", "old", options)}};
+  world.run_until(1h);
+  runner.reload({job(expression, "new", options)});
+  world.run_until(119min);
+  REQUIRE(machine.processes.size() == 1);
+  CHECK(machine.processes[0].program.words.back() == expected);
+}
+
 TEST_CASE("a job that is taken out and put back while it runs does not overlap itself") {
   World world;
   Machine machine{.behaviour = [](const auto&) { return Machine::Behaviour{.duration = 90s}; }};

@@ -145,6 +145,13 @@ TEST_CASE("overlap allow") {
   CHECK(script.dispatcher.running().size() == 3);
 }
 
+TEST_CASE("a replaced run is not retried, even if its replacement is withdrawn") {
+  Script script{every_10s, {.overlap = Overlap::replace, .retries = 3}};
+  CHECK(script.until(21s) == "10 start 10, 20 term 10");
+  script.dispatcher.set_paused(1, true);
+  CHECK(script.exit(10, 143) == "21 skip 20 withdrawn, 21 end 10 143");
+}
+
 TEST_CASE("overlap replace waits for the old run to go, and does not retry it") {
   Script script{every_10s, {.overlap = Overlap::replace, .kill_after = 15s, .retries = 3}};
   CHECK(script.until(36s) == "10 start 10, 20 term 10, 30 skip 20 overlap, 35 kill 10");

@@ -49,7 +49,10 @@ public:
     state.plan = std::move(plan);
     for (const FiringId id : state.firings) {
       ActiveFiring& firing = firings_.at(id);
-      if (firing.is_in({Phase::jitter, Phase::queued})) firing.facts.plan = state.plan;
+      if (firing.is_in({Phase::jitter, Phase::queued}) &&
+          inherits_times(*state.plan, *firing.facts.plan)) {
+        firing.facts.plan = state.plan;
+      }
     }
     update_timetable(job);
   }
@@ -246,6 +249,14 @@ private:
   };
 
   // Jobs.
+
+  /// Whether a time that came due under `old` and is still waiting is to be run under `plan`. A
+  /// locked time must be claimed where other runners claim it, and only a name makes sure of that.
+  static bool inherits_times(const Plan& plan, const Plan& old) {
+    const bool keeps_name = !old.options.name.empty() && plan.options.name == old.options.name;
+    if (old.options.lock) return keeps_name && plan.options.lock;
+    return keeps_name || (plan.schedule == old.schedule && plan.zone == old.zone);
+  }
 
   void update_timetable(JobId job) {
     const JobState& state = jobs_.at(job);
@@ -491,7 +502,7 @@ private:
     const bool next_time_waits =
         options.overlap != Overlap::allow && find_in(facts.job, {Phase::queued}) != nullptr;
     if (facts.status == 0 || facts.attempt > options.retries || next_time_waits ||
-        stage_ != Stage::running) {
+        facts.interruption == Interruption::replaced || stage_ != Stage::running) {
       const JobId job = facts.job;
       end_run(firing);
       admit_queued(job);
