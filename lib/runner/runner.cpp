@@ -92,7 +92,7 @@ void Runner::start(std::move_only_function<void(Exit)> on_exit) {
     return;
   }
   locks_->start(roster_, [this, notes = list.notes](std::expected<void, std::string> result) {
-    if (phase_ != Phase::registering) return;
+    if (dispatcher_.stage() != Stage::running) return;
     if (result) {
       begin(notes);
     } else {

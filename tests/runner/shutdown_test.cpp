@@ -187,3 +187,15 @@ TEST_CASE("signals that come while the store is first being asked are served") {
     CHECK(runner.logged(" skip ").size() == 1);
   }
 }
+
+TEST_CASE("TERM that comes together with the store's first answer is an ordinary shutdown") {
+  World world;
+  world.store.round_trip = 2s;
+  Machine machine;
+  ScriptedRunner runner{world, machine, {job("@daily", "a", {.lock = true})}};
+  world.run_until(1s);
+  runner.system.freeze(3s);
+  runner.system.signal(SIGTERM);
+  world.run_until(10s);
+  CHECK(runner.exit == 0);
+}
