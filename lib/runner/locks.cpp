@@ -196,17 +196,16 @@ void Locks::on_event(const Event& event) {
 
 void Locks::on_skipped(const event::Skipped& skipped) {
   const auto& [job, firing, reason] = skipped;
-  // A time that was won and never got a process is one that no runner will run, which is a failure.
-  if (reason == SkipReason::no_slot) queue_.finish(firing.id, {no_slot_status});
   queue_.release(firing.id);
-  if (reason == SkipReason::overlap && firing.cause != Cause::start_up) {
-    pass_over(job, firing.scheduled);
+  if (firing.cause == Cause::start_up) return;
+  if (reason == SkipReason::overlap) pass_over(job, firing.scheduled);
+  if (reason == SkipReason::withdrawn && dispatcher_.is_paused(firing.job)) {
+    pass_over(job, firing.scheduled, store::Passed::paused);
   }
 }
 
-void Locks::pass_over(const JobSpec& job, std::chrono::sys_seconds time) {
-  if (job.options().lock)
-    queue_.send(job.name, store::request::PassOver{time, store::Passed::skipped});
+void Locks::pass_over(const JobSpec& job, std::chrono::sys_seconds time, store::Passed reason) {
+  if (job.options().lock) queue_.send(job.name, store::request::PassOver{time, reason});
 }
 
 }  // namespace cronx::runner

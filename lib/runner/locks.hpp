@@ -52,7 +52,8 @@ private:
   std::optional<Due> due_at_start(JobId id, const Followed& followed) const;
   void on_registered(const std::string& job, const StoreQueue::Registration& registration);
   void on_batch_done();
-  void pass_over(const JobSpec& job, std::chrono::sys_seconds time);
+  void pass_over(const JobSpec& job, std::chrono::sys_seconds time,
+                 store::Passed reason = store::Passed::skipped);
   void on_skipped(const event::Skipped& skipped);
 
   void send_what_is_due(Moment now);

@@ -236,6 +236,11 @@ void StoreQueue::handle_failure(const std::string& job, std::vector<Item> items,
     // Only the first claim of an outage is likely to have reached the store. To keep a release for
     // every later one would take memory without end.
     if (is<request::Release>(item.request) && std::exchange(has_release, true)) continue;
+    // Of these, the latest of each kind says all that `status` needs.
+    if (is<request::PassOver>(item.request) || is<request::Resume>(item.request)) {
+      std::erase_if(kept,
+                    [&](const Item& old) { return old.request.index() == item.request.index(); });
+    }
     if (report_failure(job, item, cause)) kept.push_back(std::move(item));
   }
   if (kept.empty()) return;
@@ -267,7 +272,8 @@ bool StoreQueue::report_failure(const std::string& job, Item& item, const std::s
       handlers_.on_claim(item.firing, ClaimAnswer::failed);
     }
   }
-  return is<request::Release>(item.request);
+  return is<request::Release>(item.request) || is<request::PassOver>(item.request) ||
+         is<request::Resume>(item.request);
 }
 
 void StoreQueue::report_lag() {

@@ -41,7 +41,7 @@ struct Record {
   TimeSet claimed_early{};
   TimeSet skipped{};
   std::optional<std::chrono::sys_seconds> paused{};
-  /// Oldest first, in the order in which the store saw them begin or end.
+  /// Oldest first, in the order in which they ended, or began if they have not.
   std::vector<RunEntry> runs{};
 
   bool operator==(const Record&) const = default;

@@ -55,9 +55,13 @@ RunEntry* find_entry(Record& record, const Run& run) {
   return found == record.runs.end() ? nullptr : &*found;
 }
 
-void add_entry(Record& record, const RunEntry& entry, StoreTime store_now) {
+void release(Record& record, const Run& run) {
+  std::erase_if(record.runs,
+                [&](const RunEntry& entry) { return entry.run.id == run.id && !entry.result; });
+}
+
+void trim_history(Record& record, StoreTime store_now) {
   auto& runs = record.runs;
-  runs.push_back(entry);
   const auto is_over = [&](const RunEntry& other) { return !is_held(other, store_now); };
   while (std::cmp_greater(std::ranges::count_if(runs, is_over), history_length)) {
     runs.erase(std::ranges::find_if(runs, is_over));
@@ -217,7 +221,8 @@ Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime stor
 void renew(Record& record, const Run& run, StoreTime store_now) {
   RunEntry* const entry = find_entry(record, run);
   if (entry == nullptr) {
-    add_entry(record, {run, store_now, store_now}, store_now);
+    record.runs.push_back({run, store_now, store_now});
+    trim_history(record, store_now);
   } else if (!entry->result) {
     entry->run = run;
     entry->renewed = store_now;
@@ -225,17 +230,18 @@ void renew(Record& record, const Run& run, StoreTime store_now) {
 }
 
 void finish(Record& record, const Run& run, RunResult result, StoreTime store_now) {
-  const RunEntry* const entry = find_entry(record, run);
-  if (entry != nullptr && entry->result) return;
-  const StoreTime began = entry != nullptr ? entry->began : store_now;
-  release(record, run);
+  auto& runs = record.runs;
+  const auto own = std::ranges::find(runs, run.id, id_of);
+  if (own != runs.end() && own->result) return;
+  const StoreTime began = own != runs.end() ? own->began : store_now;
+  // A result can be held up by an outage, and must then not pass the runs that followed it.
+  const auto next = std::ranges::find_if(own, runs.end(), [&](const RunEntry& other) {
+    return other.began > began + result.duration;
+  });
   const Run ended{run.id, run.scheduled, run.started, run.host};
-  add_entry(record, {ended, began, store_now, result}, store_now);
-}
-
-void release(Record& record, const Run& run) {
-  std::erase_if(record.runs,
-                [&](const RunEntry& entry) { return entry.run.id == run.id && !entry.result; });
+  runs.insert(next, {ended, began, store_now, result});
+  release(record, run);
+  trim_history(record, store_now);
 }
 
 void pass_over(Record& record, sys_seconds time, Passed reason, StoreTime store_now) {

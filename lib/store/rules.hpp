@@ -22,7 +22,6 @@ Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime stor
             const ProcessProbe& is_alive);
 void renew(Record& record, const Run& run, StoreTime store_now);
 void finish(Record& record, const Run& run, RunResult result, StoreTime store_now);
-void release(Record& record, const Run& run);
 void pass_over(Record& record, std::chrono::sys_seconds time, Passed reason, StoreTime store_now);
 void resume(Record& record, StoreTime store_now);
 

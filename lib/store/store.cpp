@@ -7,6 +7,7 @@
 #include <ranges>
 #include <utility>
 
+#include <cronx/actions.hpp>
 #include <cronx/timetable.hpp>
 
 #include "core/text/text.hpp"
@@ -130,7 +131,9 @@ private:
   }
 
   Reply serve(const request::Release& request) {
-    rules::release(record_, request.run);
+    if (rules::is_recorded(record_, request.run)) {
+      rules::finish(record_, request.run, {no_slot_status}, store_now_);
+    }
     return {};
   }
 

@@ -52,7 +52,8 @@ struct Finish {
   Run run;
   RunResult result;
 };
-/// Ends the hold of a run that never started, if it has one. Its time stays claimed.
+/// Ends the hold of a run that never started, if it has one. Its time stays claimed and no runner
+/// will run it, so it is recorded as a run that could not be started.
 struct Release {
   Run run;
 };

@@ -141,7 +141,7 @@ TEST_CASE("a claim whose reply was lost is won when it is repeated, or else rele
   SUBCASE("released") {
     q.queue.release(1);
     q.world.run_until(3s);
-    CHECK(q.report(0).runs.empty());
+    CHECK(q.report(0).runs.at(0).result == store::RunResult{no_slot_status});
   }
 }
 
@@ -273,4 +273,46 @@ TEST_CASE("a claimed time that never gets a process is recorded as a failure") {
   const ScriptedRunner runner{world, machine, {job("* * * * *", "a", {.lock = true})}};
   world.run_until(121s);
   CHECK(state_of(world, "a") == Health::State::failed);
+}
+
+TEST_CASE("a time that is won as the runner is stopped is recorded as a failure") {
+  World world;
+  world.store.round_trip = 100ms;
+  Machine machine;
+  ScriptedRunner runner{world, machine, {job("* * * * *", "a", {.lock = true})}};
+  world.run_until(60'020ms);
+  runner.system.signal(SIGINT);
+  world.run_until(61s);
+  CHECK(machine.processes.empty());
+  CHECK(state_of(world, "a") == Health::State::failed);
+}
+
+TEST_CASE("a time that a pause withdraws from its jitter is not overdue") {
+  World world;
+  Machine machine;
+  ScriptedRunner runner{world, machine, {job("@hourly", "a", {.jitter = 10min, .lock = true})}};
+  world.run_until(1h);
+  runner.system.signal(SIGUSR1);
+  world.run_until(90min);
+  CHECK(machine.processes.empty());
+  CHECK(state_of(world, "a") == Health::State::paused);
+}
+
+TEST_CASE("a pause and a resume are recorded when the store is back") {
+  World world;
+  Machine machine;
+  ScriptedRunner runner{world, machine, {job("@hourly", "a", {.paused = true, .lock = true})}};
+  world.run_until(59min);
+  world.store.is_down = true;
+  world.run_until(121min);
+  world.store.is_down = false;
+  world.run_until(130min);
+  CHECK(state_of(world, "a") == Health::State::paused);
+
+  world.store.is_down = true;
+  runner.system.signal(SIGUSR1);
+  world.run_until(131min);
+  world.store.is_down = false;
+  world.run_until(132min);
+  CHECK(state_of(world, "a") == Health::State::ok);
 }

@@ -197,9 +197,9 @@ TEST_CASE_TEMPLATE("a claim whose reply was lost", Site, CRONX_STORE_SITES) {
     c.world.elapsed += 1s;
     CHECK(c.a.claim("job", run, exclusive) == Claim::busy);
   }
-  SUBCASE("can be released") {
+  SUBCASE("can be released, and is then a run that could not be started") {
     c.a.release("job", run);
-    CHECK(c.report(noon).runs.empty());
+    CHECK(c.report(noon).runs.at(0).result == RunResult{126});
     CHECK(fire(c.b, noon + 1s) == Claim::taken);
     CHECK(fire(c.b, noon + 2s) == Claim::won);
   }
@@ -246,6 +246,25 @@ TEST_CASE_TEMPLATE("a long run outlasts the history of short ones", Site, CRONX_
   CHECK(c.report(noon).runs.back().run == run);
   c.a.finish("job", run, {1, 30s});
   CHECK(c.report(noon).runs.front().state == State::failed);
+}
+
+TEST_CASE_TEMPLATE("a result that comes late does not pass for the latest", Site,
+                   CRONX_STORE_SITES) {
+  Cluster<Site> c;
+  const Run run = test::new_run(noon, noon);
+  REQUIRE(c.a.claim("job", run, exclusive) == Claim::won);
+  c.go_to(noon + 30s);
+  REQUIRE(fire(c.b, noon + 30s) == Claim::won);
+  c.go_to(noon + 33s);
+  SUBCASE("if it ended before the other began") {
+    c.a.finish("job", run, {1, 5s});
+    CHECK(health_of(c.report(noon + 33s)).state == Health::State::ok);
+    CHECK(c.report(noon + 33s).runs.at(1).result == RunResult{1, 5s});
+  }
+  SUBCASE("unless it is") {
+    c.a.finish("job", run, {1, 33s});
+    CHECK(health_of(c.report(noon + 33s)).state == Health::State::failed);
+  }
 }
 
 TEST_CASE_TEMPLATE("catching up", Site, CRONX_STORE_SITES) {
