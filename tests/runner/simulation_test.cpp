@@ -1,6 +1,7 @@
 // Several runners on one store, through seeded sequences of restarts, kills, reloads, pauses,
 // outages and shortages. It checks the runner's three promises: no time runs twice, every due time
-// has exactly one outcome, and a job never overlaps itself unless it may.
+// has exactly one outcome, and a job never overlaps itself unless it may. It also checks that the
+// store comes to know how each run ended.
 //
 // CRONX_SEEDS=100000 runs more seeds than the default.
 
@@ -109,6 +110,7 @@ public:
     world_.store.round_trip = pick({2ms, 50ms, is_calm ? 100ms : 400ms});
     world_.store.batch_size = is_calm ? 1000 : pick({2, 1000});
     empties_store_ = !is_calm && one_in(4);
+    outlasts_holds_ = !is_calm && !empties_store_ && one_in(4);
     for (int number = 0; number < 5; ++number) options_.push_back(random_options(number));
     for (std::size_t number = 0; number < options_.size(); ++number)
       jobs_.push_back(random_job(number));
@@ -179,6 +181,13 @@ public:
         INFO(first.which.first, " for ", first.which.second, " and ", second.which.second);
         REQUIRE(may_overlap(first, second));
       }
+    }
+  }
+
+  void check_every_run_has_a_result() const {
+    for (const store::Run& run : runs_without_result()) {
+      INFO("the run for ", (run.scheduled.value_or(origin) - origin) / 1s, " on ", run.host);
+      REQUIRE(excused_runs_.contains(run.id));
     }
   }
 
@@ -293,6 +302,7 @@ private:
     if (slot.runner && slot.runner->exit) {
       // A runner that cannot reach the store at start says so, and has promised nothing.
       if (!slot.runner->exit->has_value()) slot.ledger->due.clear();
+      if (world_.elapsed() < store_back_at_ + 1s) excuse_runs();
       remove(slot);
     }
     if (!slot.runner && !is_ending_ &&
@@ -315,7 +325,26 @@ private:
     slot.ledger->catch_up();
     slot.ledger->was_killed = true;
     for (const auto& [key, record] : world_.store.records) slot.ledger->records_at_kill += record;
+    excuse_runs();
     remove(slot);
+  }
+
+  std::vector<store::Run> runs_without_result() const {
+    std::vector<store::Run> runs;
+    for (const auto& [key, text] : world_.store.records) {
+      for (const store::RunEntry& entry : store::decode_record(text).runs) {
+        if (!entry.result) runs.push_back(entry.run);
+      }
+    }
+    return runs;
+  }
+
+  /// A runner that is killed, or exits while the store is away, leaves its runs without a result.
+  /// Its last request may still be on its way.
+  void excuse_runs() {
+    world_.at(world_.elapsed() + world_.store.round_trip, [this] {
+      for (const store::Run& run : runs_without_result()) excused_runs_.insert(run.id);
+    });
   }
 
   void reload(Slot& slot) {
@@ -355,10 +384,10 @@ private:
     }
   }
 
-  /// Interruptions are short and apart, because one of over 20 s ends a hold by design.
+  /// Most simulations keep interruptions short and apart, because one of over 20 s ends a hold.
   void interrupt(Slot& slot) {
     if (world_.elapsed() < quiet_at_) return;
-    const milliseconds duration = up_to(5s);
+    const milliseconds duration = up_to(outlasts_holds_ ? 70s : 5s);
     quiet_at_ = world_.elapsed() + duration + 11s;
     if (slot.runner && !slot.runner->exit && one_in(3)) {
       slot.runner->system.freeze(duration);
@@ -366,6 +395,7 @@ private:
     }
     bool& fault = one_in(2) ? world_.store.is_down : world_.store.loses_replies;
     fault = true;
+    store_back_at_ = world_.elapsed() + duration;
     world_.at(world_.elapsed() + duration, [&fault] { fault = false; });
   }
 
@@ -388,7 +418,8 @@ private:
     const Ledger& owner = *std::next(ledgers_.begin(), first.process->parent);
     if (first.process->parent == second.process->parent) return false;
     // Between runners, only `skip` is promised, and only while the store keeps its holds.
-    if (!options.lock || options.overlap != Overlap::skip || empties_store_) return true;
+    if (!options.lock || options.overlap != Overlap::skip) return true;
+    if (empties_store_ || outlasts_holds_) return true;
     // A job that has outlived its runner is seen only on its own machine, once it has been
     // recorded.
     const std::string recorded = "%3D" + std::to_string(first.id) + "." + first.machine->name;
@@ -400,7 +431,10 @@ private:
   World world_;
   bool is_calm_;
   bool empties_store_ = false;
+  bool outlasts_holds_ = false;
   bool is_ending_ = false;
+  milliseconds store_back_at_{};
+  std::set<std::uint64_t> excused_runs_;
   milliseconds quiet_at_{};
   milliseconds no_starts_until_{};
   std::array<Machine, 2> machines_;
@@ -427,6 +461,7 @@ TEST_CASE("through any faults, no time runs twice or vanishes, and no job overla
     simulation.check_no_time_runs_twice();
     simulation.check_every_time_has_one_outcome();
     simulation.check_no_job_overlaps_itself();
+    simulation.check_every_run_has_a_result();
     simulation.add_skips_to(skips);
     runs += simulation.executions().size();
   }
