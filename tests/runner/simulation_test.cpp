@@ -80,8 +80,7 @@ public:
   std::map<std::string, std::int64_t> missed;
   std::map<SkipReason, int> skips;
   bool was_killed = false;
-  /// The records as they were when it was killed.
-  std::string records_at_kill;
+  milliseconds killed_at{};
 
 private:
   void add_outcome(const runner::JobSpec& job, const Firing& firing) {
@@ -100,7 +99,6 @@ struct Execution {
   bool is_first_attempt;
   const Machine* machine;
   const Machine::Process* process;
-  sys::ProcessId id;
 };
 
 class Simulation {
@@ -214,13 +212,12 @@ public:
   std::vector<Execution> executions() const {
     std::vector<Execution> all;
     for (const Machine& machine : machines_) {
-      for (const auto& [id, process] : std::views::enumerate(machine.processes)) {
+      for (const Machine::Process& process : machine.processes) {
         const auto& variables = process.program.variables;
         if (variables.contains("CRONX_EXIT_CODE")) continue;  // It is a hook.
         const sys_seconds time = parse_time(variables.at("CRONX_SCHEDULED"), {}, {});
         all.push_back({job_time(variables.at("CRONX_JOB"), time),
-                       variables.at("CRONX_ATTEMPT") == "1", &machine, &process,
-                       static_cast<sys::ProcessId>(id)});
+                       variables.at("CRONX_ATTEMPT") == "1", &machine, &process});
       }
     }
     return all;
@@ -324,7 +321,7 @@ private:
     if (!slot.runner || slot.runner->exit) return;
     slot.ledger->catch_up();
     slot.ledger->was_killed = true;
-    for (const auto& [key, record] : world_.store.records) slot.ledger->records_at_kill += record;
+    slot.ledger->killed_at = world_.elapsed();
     excuse_runs();
     remove(slot);
   }
@@ -422,10 +419,11 @@ private:
     if (empties_store_ || outlasts_holds_) return true;
     // A job that has outlived its runner is seen only on its own machine, once it has been
     // recorded.
-    const std::string recorded = "%3D" + std::to_string(first.id) + "." + first.machine->name;
+    const bool is_recorded =
+        owner.killed_at > first.process->began + 200ms + 6 * world_.store.round_trip;
     return owner.was_killed &&
            second.process->began > first.process->began + store::hold_duration / 2 &&
-           (first.machine != second.machine || !owner.records_at_kill.contains(recorded));
+           (first.machine != second.machine || !is_recorded);
   }
 
   World world_;
