@@ -27,6 +27,9 @@ constexpr milliseconds reported_lag = store::hold_duration / 2;
 /// Most runs are over by then, and their process need never be recorded.
 constexpr milliseconds process_delay = 100ms;
 
+/// A job has at most one time a second, so this many cover the life of a hold.
+constexpr auto latest_releases_kept = store::hold_duration / 1s;
+
 /// Removal waits until the queue has been idle for this long.
 constexpr milliseconds removal_delay = 300ms;
 
@@ -231,11 +234,15 @@ void StoreQueue::handle_reply(const std::string& job, const Item& item, const st
 void StoreQueue::handle_failure(const std::string& job, std::vector<Item> items,
                                 const std::string& cause) {
   std::vector<Item> kept;
+  auto later_releases = std::ranges::count_if(items, is<request::Release>, &Item::request);
   bool has_release = false;
   for (Item& item : items) {
-    // Only the first claim of an outage is likely to have reached the store. To keep a release for
-    // every later one would take memory without end.
-    if (is<request::Release>(item.request) && std::exchange(has_release, true)) continue;
+    // To keep every release of an outage would take memory without end. The first claim is the
+    // likeliest to have reached the store, and only the latest can still have holds.
+    if (is<request::Release>(item.request)) {
+      --later_releases;
+      if (std::exchange(has_release, true) && later_releases >= latest_releases_kept) continue;
+    }
     // Of these, the latest of each kind says all that `status` needs.
     if (is<request::PassOver>(item.request) || is<request::Resume>(item.request)) {
       std::erase_if(kept,

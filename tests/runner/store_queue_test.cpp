@@ -145,6 +145,24 @@ TEST_CASE("a claim whose reply was lost is won when it is repeated, or else rele
   }
 }
 
+TEST_CASE("a claim that gets through late in an outage leaves no hold behind") {
+  Queue q{1};
+  q.world.store.loses_replies = true;
+  for (FiringId firing = 1; firing <= 50; ++firing) {
+    q.world.store.is_down = firing != 45;
+    q.claim(0, firing);
+    q.world.run_until(q.world.elapsed() + 500ms);
+    q.world.store.is_down = true;
+    q.queue.release(firing);
+    q.world.run_until(q.world.elapsed() + 500ms);
+  }
+  q.world.store.is_down = q.world.store.loses_replies = false;
+  q.claim(0, 51);
+  q.world.run_until(q.world.elapsed() + 500ms);
+  CHECK(q.answers.at(51) == ClaimAnswer::won);
+  CHECK(q.report(0).runs.at(1).result == store::RunResult{no_slot_status});
+}
+
 TEST_CASE("a store that cannot keep up is an error") {
   Queue q{40, 2};
   q.world.store.round_trip = 1s;
