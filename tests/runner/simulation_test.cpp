@@ -57,6 +57,8 @@ public:
       ++skips[skipped->reason];
     } else if (const auto* report = std::get_if<kind::Missed>(&event)) {
       if (!report->before_start) missed[report->job.name] += report->due.missed;
+    } else if (const auto* error = std::get_if<kind::Error>(&event)) {
+      gave_up_on_store = gave_up_on_store || error->message.contains("may be unrecorded");
     }
   }
 
@@ -79,6 +81,7 @@ public:
   std::multiset<JobTime> outcomes;
   std::map<std::string, std::int64_t> missed;
   std::map<SkipReason, int> skips;
+  bool gave_up_on_store = false;
   bool was_killed = false;
   milliseconds killed_at{};
 
@@ -299,7 +302,7 @@ private:
     if (slot.runner && slot.runner->exit) {
       // A runner that cannot reach the store at start says so, and has promised nothing.
       if (!slot.runner->exit->has_value()) slot.ledger->due.clear();
-      if (world_.elapsed() < store_back_at_ + 1s) excuse_runs();
+      if (slot.ledger->gave_up_on_store || world_.elapsed() < store_back_at_ + 1s) excuse_runs();
       remove(slot);
     }
     if (!slot.runner && !is_ending_ &&
@@ -336,8 +339,8 @@ private:
     return runs;
   }
 
-  /// A runner that is killed, or exits while the store is away, leaves its runs without a result.
-  /// Its last request may still be on its way.
+  /// A runner that is killed, or exits while the store is away or busy, leaves its runs without a
+  /// result. Its last request may still be on its way.
   void excuse_runs() {
     world_.at(world_.elapsed() + world_.store.round_trip, [this] {
       for (const store::Run& run : runs_without_result()) excused_runs_.insert(run.id);
