@@ -47,6 +47,12 @@ return reply
 )";
 constexpr std::string_view unchanged = "!";
 constexpr std::size_t version_size = 32;
+/// How far the script lets the server's clock be from the expected one.
+constexpr milliseconds clock_tolerance{2000};
+
+/// A link can be too slow to carry a whole batch within that tolerance. Requests then shrink.
+constexpr std::size_t largest_request = 1000;
+constexpr std::size_t smallest_request = 50;
 
 std::string tagged(const Backend::Content& content) {
   return content ? "=" + *content : std::string{};
@@ -66,7 +72,7 @@ public:
   explicit Redis(RedisAddress address) : address_(std::move(address)) {}
 
   std::string description() const override { return public_url(address_); }
-  std::size_t batch_size() const override { return 1000; }
+  std::size_t batch_size() const override { return largest_request; }
 
   std::vector<Result> update(std::span<const Change> changes) override {
     std::vector<Swap> swaps;
@@ -79,13 +85,25 @@ public:
     }
     if (!clock_) read({});
 
-    const auto deadline = steady_clock::now() + store_timeout;
+    auto deadline = steady_clock::now() + store_timeout;
     for (int round = 1; !swaps.empty() && (round <= 2 || steady_clock::now() < deadline); ++round) {
-      swaps = try_swaps(changes, std::move(swaps), round > 1);
+      const std::size_t size = std::min(swaps.size(), request_size_);
+      was_late_ = false;
+      std::vector<Swap> conflicts;
+      for (const std::span<Swap> part : std::span{swaps} | std::views::chunk(size)) {
+        conflicts.append_range(try_swaps(changes, part, round > 1) | std::views::as_rvalue);
+      }
+      swaps = std::move(conflicts);
+      // The first round is also late if a clock has moved since the last call.
+      if (was_late_ && round > 1 && size > smallest_request) {
+        request_size_ = std::max(size / 4, smallest_request);
+        deadline = steady_clock::now() + store_timeout;
+      }
     }
     std::vector<Result> results(changes.size());
     for (const Swap& swap : swaps) {
-      results[swap.index] = std::unexpected{"other writers keep getting in first"};
+      results[swap.index] = std::unexpected{was_late_ ? "requests take too long to reach the server"
+                                                      : "other writers keep getting in first"};
     }
     return results;
   }
@@ -122,8 +140,7 @@ private:
 
   /// Returns the swaps that found something else, each now expecting what it found. `fresh` says
   /// that the expected contents have just come from the server.
-  std::vector<Swap> try_swaps(std::span<const Change> changes, std::vector<Swap> swaps,
-                              bool fresh) {
+  std::vector<Swap> try_swaps(std::span<const Change> changes, std::span<Swap> swaps, bool fresh) {
     const StoreTime now = server_time();
     std::vector<Swap> sent;
     std::vector<std::string> arguments;
@@ -143,6 +160,7 @@ private:
     if (sent.empty()) return {};
 
     const std::vector<std::string> answers = run_script(now, arguments);
+    was_late_ = was_late_ || std::chrono::abs(clock_.value_or(now) - now) > clock_tolerance;
     std::vector<Swap> conflicts;
     for (auto [swap, answer] : std::views::zip(sent, answers)) {
       if (answer == unchanged) {
@@ -194,6 +212,9 @@ private:
   std::map<std::string, Content> last_seen_;
   std::optional<StoreTime> clock_;
   steady_clock::time_point clock_read_at_;
+  std::size_t request_size_ = largest_request;
+  /// Whether the server refused a request of the latest round because of its clock.
+  bool was_late_ = false;
 };
 
 }  // namespace

@@ -1,7 +1,9 @@
 #include <doctest/doctest.h>
 #include <fcntl.h>
 
+#include <map>
 #include <set>
+#include <thread>
 
 #include "store/backend.hpp"
 #include "store/store.hpp"
@@ -239,6 +241,24 @@ TEST_CASE("children do not inherit the connection") {
   const Runner over_tcp{server.url()};
   const Runner over_socket{server.socket_url()};
   CHECK(inheritable_descriptors() == before);
+}
+
+TEST_CASE("a batch that is too large to arrive in time is sent in parts") {
+  const test::RedisSite site;
+  // This stands for a slow link: a request with 60 records that exist takes too long.
+  std::map<StoreTime, int> request_sizes;
+  const auto append = [&](const Backend::Content& content, StoreTime now) {
+    if (content) std::this_thread::sleep_for(++request_sizes[now] == 60 ? 2100ms : 1ms);
+    return content.value_or("") + 'x';
+  };
+  std::vector<Backend::Change> changes;
+  changes.reserve(60);
+  for (int key = 0; key < 60; ++key) changes.push_back({std::to_string(key), append});
+  for (int writer = 0; writer < 2; ++writer) {
+    for (const Backend::Result& result : site.backend()->update(changes)) CHECK(result.has_value());
+  }
+  CHECK(test::read_one(*site.backend(), "0") == "xx");
+  CHECK(test::read_one(*site.backend(), "59") == "xx");
 }
 
 #ifdef CRONX_HAS_TLS
