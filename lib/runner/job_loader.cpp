@@ -6,11 +6,13 @@
 #include <filesystem>
 #include <ranges>
 #include <set>
+#include <unordered_map>
 
 #include <cronx/spelling.hpp>
 
 #include "core/text/text.hpp"
 #include "core/zone/loaded_zones.hpp"
+#include "core/zone/system_zone.hpp"
 #include "render/failure.hpp"
 #include "runner/job_names.hpp"
 #include "system/executable.hpp"
@@ -56,7 +58,7 @@ store::JobDefinition definition_of(const Job& line, const Plan& plan, const Read
                                   .dialect = reading.dialect,
                                   .dst_gap = reading.dst_gap,
                                   .dst_repeat = reading.dst_repeat,
-                                  .zone = plan.zone.name(),
+
                                   .jitter = plan.options.jitter,
                                   .until = plan.options.until};
   const std::string& name = plan.options.name;
@@ -71,6 +73,17 @@ store::JobDefinition definition_of(const Job& line, const Plan& plan, const Read
     definition.seed = name;
   }
   return definition;
+}
+
+/// `status` may run on another machine, so the store gets names that mean the same there.
+void name_zones(std::vector<JobSpec>& jobs) {
+  std::unordered_map<Zone, std::string> names;
+  for (JobSpec& job : jobs) {
+    if (!job.options().lock) continue;
+    std::string& name = names[job.plan.zone];
+    if (name.empty()) name = portable_name(job.plan.zone);
+    job.definition.zone = name;
+  }
 }
 
 }  // namespace
@@ -114,6 +127,7 @@ JobList JobLoader::jobs_in(const Source& source) const {
   jobs.reserve(input.jobs().size());
   for (const Job& line : input.jobs()) jobs.push_back(spec_for(line, input, defaults));
   if (settings_.crontab) add_crontab_lines(input, jobs);
+  name_zones(jobs);
 
   std::error_code deleted;
   name_jobs(jobs,

@@ -99,9 +99,10 @@ Claim check_overlap(const Record& record, const Run& run, StoreTime store_now,
   return outcome;
 }
 
-/// A runner's own zone may be one that has no name, such as a POSIX rule in TZ.
+/// A zone that is recorded by its path is known only where the system's zone has that path.
 Zone zone_called(const std::string& name) {
   if (const auto zone = Zone::try_named(name)) return *zone;
+  if (const auto zone = Zone::try_posix_rule(name)) return *zone;
   const Zone local = Zone::local();
   return local.name() == name ? local : Zone::named(name);
 }

@@ -24,7 +24,7 @@ struct JobDefinition {
   std::string seed{};
   std::optional<DstGap> dst_gap{};
   std::optional<DstRepeat> dst_repeat{};
-  /// Zone::name() of the zone that the job runs in.
+  /// The zone that the job runs in: a name, a POSIX rule, or else a path.
   std::string zone = "UTC";
   std::chrono::milliseconds jitter{};
   std::optional<std::chrono::sys_seconds> until{};

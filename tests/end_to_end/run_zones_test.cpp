@@ -93,7 +93,9 @@ TEST_CASE("a zone is not recorded by its link's name when another is mounted ove
   CHECK(schedule.at("next") == "2199-01-01T06:00:00+05:00");
   CHECK(schedule.at("zone") == folder / "localtime");
 
-  const Result status = cronx::test::cronx({"status", "--store", folder / "store"}, container);
-  CHECK(status.status == 0);
-  CHECK(contains(status.out, "\tok\t2199-01-01T06:00:00+05:00\t"));
+  for (const Launch& place : {container, Launch{}}) {
+    const Result status = cronx::test::cronx({"status", "--store", folder / "store"}, place);
+    CHECK(status.status == 0);
+    CHECK(contains(status.out, "\tok\t2199-01-01T06:00:00+05:00\t"));
+  }
 }

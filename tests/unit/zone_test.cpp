@@ -1,9 +1,11 @@
 #include <doctest/doctest.h>
 
 #include <cronx/time.hpp>
+#include <filesystem>
 #include <fstream>
 #include <unordered_set>
 
+#include "core/zone/system_zone.hpp"
 #include "core/zone/zone_file.hpp"
 #include "support/environment.hpp"
 #include "support/process.hpp"
@@ -84,6 +86,24 @@ TEST_CASE("TZ is read as the C library reads it") {
   const SystemZone all_year{"EST5EDT,0/0,J365/25"};
   CHECK(format_time(instant("2030-01-01T05:00Z"), Zone::local()) == "2030-01-01T01:00:00-04:00");
   CHECK(Zone::local().period_at(instant("2030-01-01")).end > latest_time);
+}
+
+TEST_CASE("a copied zone file goes by its closing rule, if that says all") {
+  const TempDir folder;
+  const auto copy_of = [&](std::string_view name) {
+    const std::filesystem::path file = std::filesystem::path{CRONX_ZONE_DIRECTORY} / name;
+    const std::string path = folder.write(file.filename().string(), read_zone_file(file).value());
+    const SystemZone setting{path};
+    return Zone::local();
+  };
+  const std::string rule = portable_name(copy_of("Europe/Berlin"));
+  CHECK(rule == "CET-1CEST,M3.5.0,M10.5.0/3");
+  CHECK(format_time(instant("2030-07-01"), Zone::try_posix_rule(rule).value()) ==
+        "2030-07-01T02:00:00+02:00");
+  // Gaza's changes follow Ramadan, so the file lists them one by one.
+  CHECK(portable_name(copy_of("Asia/Gaza")) == folder / "Gaza");
+  CHECK(portable_name(Zone::named("Europe/Berlin")) == "Europe/Berlin");
+  CHECK_FALSE(Zone::try_posix_rule("Europe/Berlin"));
 }
 
 TEST_CASE("a TZ that names nothing is an error, never UTC") {

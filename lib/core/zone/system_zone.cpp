@@ -37,7 +37,7 @@ bool is_mount_point(const std::string& path) {
 }
 
 /// Only these years are compared, because two releases of the database can differ about the past.
-bool have_same_offsets(const ZoneHistory& first, const ZoneHistory& second) {
+bool have_same_offsets(const auto& first, const ZoneHistory& second) {
   constexpr std::chrono::sys_days begin = std::chrono::year{2025} / 1 / 1;
   constexpr std::chrono::sys_days end = std::chrono::year{2100} / 1 / 1;
   for (std::chrono::sys_seconds time = begin; time < end;) {
@@ -63,6 +63,19 @@ bool deserves_its_name(const LoadedZone& zone, std::string_view bytes) {
 
 }  // namespace
 
+std::optional<LoadedZone> rule_zone(const std::string& text) {
+  const auto rule = PosixRule::parse(text);
+  if (!rule) return std::nullopt;
+  return LoadedZone{{text, {{{distant_past, rule->standard}}, rule}}};
+}
+
+std::string portable_name(const Zone& zone) {
+  const std::string name = zone.name();
+  const auto bytes = name.starts_with('/') ? read_zone_file(name) : std::nullopt;
+  const auto rule = rule_zone(std::string{closing_rule_of(bytes.value_or(""))});
+  return rule && have_same_offsets(zone, rule->history) ? rule->history.name() : name;
+}
+
 LoadedZone system_zone(const std::string& setting, const std::string& directory) {
   const bool is_path = setting.starts_with('/');
   const std::string path = is_path ? setting : fmt::format("{}/{}", directory, setting);
@@ -76,9 +89,7 @@ LoadedZone system_zone(const std::string& setting, const std::string& directory)
     if (name && !deserves_its_name(zone, *bytes)) zone.history = {path, *data};
     return zone;
   }
-  if (const auto rule = PosixRule::parse(setting)) {
-    return {{setting, {{{distant_past, rule->standard}}, rule}}};
-  }
+  if (auto zone = rule_zone(setting)) return std::move(*zone);
   if (path == system_zone_file) return {constant_zone("UTC", {}), path};
   if (is_path) throw ParseError{fmt::format("TZ: cannot read the zone file {}", path)};
   if (auto named = database_zone(setting)) return std::move(*named);

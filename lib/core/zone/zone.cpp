@@ -45,6 +45,14 @@ Zone Zone::named(std::string_view name) {
   throw zone_name_error(name);
 }
 
+std::optional<Zone> Zone::try_posix_rule(std::string_view rule) {
+  const std::string text{rule};
+  const ZoneHistory* const history =
+      cached_history("RULE=" + text, [=] { return rule_zone(text); });
+  if (history == nullptr) return std::nullopt;
+  return Zone{*history};
+}
+
 Zone Zone::local() {
   const char* variable = std::getenv("TZ");
   std::string setting = variable != nullptr ? variable : system_zone_file;

@@ -90,6 +90,12 @@ std::optional<std::string> read_zone_file(const std::string& path) {
   return file;
 }
 
+std::string_view closing_rule_of(std::string_view file) {
+  if (!file.ends_with('\n')) return {};
+  file.remove_suffix(1);
+  return file.substr(file.rfind('\n') + 1);
+}
+
 std::optional<ZoneData> decode_zone_file(std::string_view file) {
   // The first block has 32-bit times, for old readers. The second has 64-bit times.
   if (!take_block(file, 4)) return std::nullopt;
@@ -100,7 +106,7 @@ std::optional<ZoneData> decode_zone_file(std::string_view file) {
   if (!initial || file.size() < 2 || !file.ends_with('\n')) return std::nullopt;
 
   ZoneData data{.transitions = {{distant_past, *initial}},
-                .rule = PosixRule::parse(file.substr(1, file.size() - 2))};
+                .rule = PosixRule::parse(closing_rule_of(file))};
   for (std::size_t i = 0; i < block->type_indexes.size(); ++i) {
     const std::chrono::seconds at{
         static_cast<std::int64_t>(big_endian(block->times.substr(i * 8, 8)))};

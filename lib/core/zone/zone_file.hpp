@@ -17,4 +17,7 @@ std::optional<std::string> read_zone_file(const std::string& path);
 /// Decodes the bytes of a TZif file of version 2 or later (RFC 8536). Empty if they are not one.
 std::optional<ZoneData> decode_zone_file(std::string_view file);
 
+/// The text of the rule that stands between the last two newlines of such a file.
+std::string_view closing_rule_of(std::string_view file);
+
 }  // namespace cronx

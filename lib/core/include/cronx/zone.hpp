@@ -41,6 +41,8 @@ public:
   [[nodiscard]] static Zone named(std::string_view name);
   /// Empty where named() would throw.
   [[nodiscard]] static std::optional<Zone> try_named(std::string_view name);
+  /// Takes a rule such as `CET-1CEST,M3.5.0,M10.5.0/3`, as `TZ` does. Empty if it is not one.
+  [[nodiscard]] static std::optional<Zone> try_posix_rule(std::string_view rule);
 
   /// The zone that date(1) shows: `TZ`, else /etc/localtime, else UTC. Throws ParseError.
   [[nodiscard]] static Zone local();
