@@ -61,12 +61,14 @@ std::string in_full(const ParseError& error, const Style& style) {
   return error.what() + excerpt(error.text(), error.span(), error.fix(), Tone::red, style);
 }
 
-std::string error_summary(std::span<const Finding> errors, std::string_view file) {
+std::string error_summary(std::span<const Finding> errors, std::string_view file,
+                          bool quotes_lines) {
   constexpr std::size_t most = 10;
   std::string text =
       fmt::format("{} has {}", printable(file), counted(std::ssize(errors), "error"));
   for (const Finding& error : errors.first(std::min(errors.size(), most)))
-    text += '\n' + in_full(error, file, Style{});
+    text += '\n' + (quotes_lines ? in_full(error, file, Style{}) : headline(error, file, Style{}));
+  if (!quotes_lines) return text + "\ncronx check -f shows each line, with a fix";
   if (errors.size() > most) text += "\ncronx check lists them all";
   return text;
 }

@@ -23,7 +23,8 @@ namespace cronx {
 /// The message, the text with a caret under the place, and the fix.
 [[nodiscard]] std::string in_full(const ParseError& error, const Style& style);
 
-/// The first few errors of a file that cannot be used.
-[[nodiscard]] std::string error_summary(std::span<const Finding> errors, std::string_view file);
+/// The first few errors of a file that cannot be used, in full or as headlines.
+[[nodiscard]] std::string error_summary(std::span<const Finding> errors, std::string_view file,
+                                        bool quotes_lines);
 
 }  // namespace cronx

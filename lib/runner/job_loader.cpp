@@ -89,7 +89,10 @@ void name_zones(std::vector<JobSpec>& jobs) {
 }  // namespace
 
 JobLoader::JobLoader(JobSettings settings, std::chrono::sys_seconds started)
-    : settings_(std::move(settings)), started_(started) {}
+    : settings_(std::move(settings)), started_(started) {
+  // A runner's errors go to a log, and a crontab's lines may hold secrets.
+  settings_.reading.quotes_lines = false;
+}
 
 bool JobLoader::can_reload() const {
   if (!settings_.crontab || *settings_.crontab == "-") return false;

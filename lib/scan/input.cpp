@@ -62,7 +62,8 @@ Input::Input(const Source& source, const ReadSettings& settings)
   } catch (const ParseError& error) {
     throw not_a_crontab(source, error);
   }
-  if (!crontab_.errors.empty()) throw Failure{error_summary(crontab_.errors, name_)};
+  if (!crontab_.errors.empty())
+    throw Failure{error_summary(crontab_.errors, name_, settings.quotes_lines)};
 }
 
 bool Input::is_crontab() const { return jobs().size() != 1 || !jobs().front().command.empty(); }

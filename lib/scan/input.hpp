@@ -25,6 +25,8 @@ struct ReadSettings {
   /// The zone that times are shown in. Jobs that have no zone of their own also run in it, unless
   /// they come from a file that the system's cron runs.
   std::optional<Zone> zone{};
+  /// Whether the errors of a crontab show the lines that they are in.
+  bool quotes_lines = true;
 
   /// The result's seed refers to `name`.
   [[nodiscard]] ParseOptions parse_options() const;

@@ -2,6 +2,9 @@
 
 #include <doctest/doctest.h>
 
+#include <tuple>
+
+#include "render/failure.hpp"
 #include "runner/job_loader.hpp"
 #include "runner/scripted_runner.hpp"
 #include "support/process.hpp"
@@ -59,4 +62,22 @@ TEST_CASE("the store is told the times of an unnamed H job, and not its command"
     CHECK(Schedule::parse(stored.expression, {stored.dialect, stored.seed}) == job->plan.schedule);
   }
   CHECK(jobs[1]->definition.expression == "H H * * *");
+}
+
+TEST_CASE("an error in a crontab gives the place, and does not quote the line") {
+  const TempDir folder;
+  for (const std::string line :
+       {"61 3 * * * PGPASSWORD=horse pg_dump", "0 3 * * PGPASSWORD=horse pg_dump",
+        "export PGPASSWORD=horse", "# cronx: timout=1s on-failure='page --key horse'"}) {
+    const std::string path = folder.write("crontab", line + "\n@daily true\n");
+    std::string message;
+    try {
+      std::ignore = runner::JobLoader{{.crontab = path}, origin}.load();
+    } catch (const Failure& failure) {
+      message = failure.what();
+    }
+    CAPTURE(message);
+    CHECK(message.contains("crontab:1:"));
+    CHECK_FALSE(message.contains("horse"));
+  }
 }
