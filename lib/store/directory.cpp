@@ -23,6 +23,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <numeric>
+#include <ranges>
 #include <system_error>
 #include <thread>
 #include <utility>
@@ -40,9 +41,9 @@ constexpr std::string_view folder_suffix = ".job";
 constexpr std::string_view draft_prefix = "draft-";
 /// A lock that is held for longer has a frozen holder, or a very slow disk.
 constexpr auto lock_timeout = 500ms;
-/// Syncing the whole file system costs the same for any number of files, but it also waits for what
-/// other programs have written. So a few files are synced one by one.
-constexpr std::size_t most_single_syncs = 16;
+/// Syncing the whole file system costs the same for any number of files, but it also waits for all
+/// that other programs have written, which can be gigabytes. So only a large burst does that.
+constexpr std::size_t most_single_syncs = 200;
 
 [[noreturn]] void fail(std::string_view action, const std::string& file) {
   const std::string cause = std::generic_category().message(errno);
@@ -65,6 +66,13 @@ void sync_file(const std::string& file) {
   const Descriptor descriptor{open(file.empty() ? "." : file.c_str(), O_RDONLY | O_CLOEXEC)};
   if (!descriptor && errno != ENOENT && errno != EACCES) fail("write", file);
   if (descriptor && fsync(descriptor.get()) != 0 && errno != EINVAL) fail("write", file);
+}
+
+/// Starts a file on its way to the disk, so that the syncs of several files can share one wait. A
+/// failure here shows again in the sync.
+void start_writeback(const std::string& file) {
+  const Descriptor descriptor{open(file.c_str(), O_RDONLY | O_CLOEXEC)};
+  if (descriptor) sync_file_range(descriptor.get(), 0, 0, SYNC_FILE_RANGE_WRITE);
 }
 
 void make_private_folders(const std::filesystem::path& folder) {
@@ -332,6 +340,7 @@ private:
 
   void sync(const std::vector<std::string>& files) const {
     if (files.size() <= most_single_syncs) {
+      for (const std::string& file : files | std::views::drop(1)) start_writeback(file);
       for (const std::string& file : files) sync_file(file);
       return;
     }
