@@ -1,5 +1,6 @@
 #include "runner/locks.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "core/run/earliest.hpp"
@@ -29,11 +30,7 @@ Locks::Locks(sys::System& system, std::shared_ptr<store::Store> store, Dispatche
       before_answer_(std::move(before_answer)),
       queue_(system, std::move(store),
              {.on_registered = std::bind_front(&Locks::on_registered, this),
-              .on_claim =
-                  [this](FiringId firing, ClaimAnswer answer) {
-                    before_answer_();
-                    dispatcher_.claimed(firing, answer);
-                  },
+              .on_claim = std::bind_front(&Locks::on_claim, this),
               .on_error =
                   [this](const std::string& job, std::string message) {
                     if (!on_started_) events_.publish(event::Error{job, std::move(message)});
@@ -123,6 +120,7 @@ void Locks::follow(const Roster& roster, const std::vector<Roster::Entry>& fresh
     if (!job->options().lock) continue;
     const bool is_paused = dispatcher_.is_paused(id);
     followed_.emplace(id, Followed{job, is_paused});
+    if (!names_in_use_.contains(id)) names_in_use_[id].insert(job->name);
     if (!claims_times(job->plan)) continue;
 
     const Plan& plan = job->plan;
@@ -133,6 +131,7 @@ void Locks::follow(const Roster& roster, const std::vector<Roster::Entry>& fresh
     const bool may_have_been_paused = known == before.end() || known->second.is_paused;
     if (!is_paused && may_have_been_paused) queue_.send(job->name, store::request::Resume{});
   }
+  std::erase_if(names_in_use_, [&](const auto& each) { return !followed_.contains(each.first); });
   for (const auto& [id, unused] : before) {
     const auto kept = followed_.find(id);
     if (kept != followed_.end() && claims_times(kept->second.job->plan)) continue;
@@ -171,12 +170,39 @@ void Locks::wind_up() {
   queue_.retry_failed();
 }
 
-void Locks::claim(const JobSpec& job, const Firing& firing) {
-  store::Run run{.has_timeout = job.options().timeout.has_value()};
+void Locks::claim(const JobPointer& job, const Firing& firing) {
+  const bool is_exclusive = job->options().overlap == Overlap::skip;
+  if (is_exclusive) {
+    std::set<std::string>& names = names_in_use_[firing.job];
+    names.insert(job->name);
+    const auto former =
+        std::ranges::find_if(names, std::bind_front(std::not_equal_to{}, job->name));
+    if (former != names.end()) {
+      deferred_claims_.insert_or_assign(firing.id, DeferredClaim{job, firing, *former});
+      queue_.check_overlap(*former, firing.id);
+      return;
+    }
+  }
+  store::Run run{.has_timeout = job->options().timeout.has_value()};
   if (firing.cause != Cause::start_up) run.scheduled = firing.scheduled;
-  queue_.claim(job.name, firing.id, std::move(run),
-               {.exclusive = job.options().overlap == Overlap::skip,
-                .catching_up = firing.cause == Cause::catch_up});
+  queue_.claim(job->name, firing.id, std::move(run),
+               {.exclusive = is_exclusive, .catching_up = firing.cause == Cause::catch_up});
+}
+
+void Locks::on_claim(FiringId firing, ClaimAnswer answer) {
+  before_answer_();
+  if (const auto found = deferred_claims_.extract(firing)) {
+    const DeferredClaim& deferred = found.mapped();
+    if (answer == ClaimAnswer::won) {
+      names_in_use_[deferred.firing.job].erase(deferred.former_name);
+      claim(deferred.job, deferred.firing);
+      return;
+    }
+    if (answer == ClaimAnswer::held && deferred.firing.cause != Cause::start_up) {
+      pass_over(*deferred.job, deferred.firing.scheduled);
+    }
+  }
+  dispatcher_.claimed(firing, answer);
 }
 
 void Locks::on_event(const Event& event) {
@@ -196,6 +222,7 @@ void Locks::on_event(const Event& event) {
 
 void Locks::on_skipped(const event::Skipped& skipped) {
   const auto& [job, firing, reason] = skipped;
+  deferred_claims_.erase(firing.id);
   queue_.release(firing.id);
   if (firing.cause == Cause::start_up) return;
   if (reason == SkipReason::overlap) pass_over(job, firing.scheduled);

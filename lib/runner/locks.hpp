@@ -4,6 +4,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 
 #include <cronx/dispatcher.hpp>
@@ -34,7 +35,7 @@ public:
   /// Call this after a reload, with the jobs that it added or changed, and after a pause or resume.
   void follow(const Roster& roster, const std::vector<Roster::Entry>& fresh);
 
-  void claim(const JobSpec& job, const Firing& firing);
+  void claim(const JobPointer& job, const Firing& firing);
   void on_event(const Event& event) override;
 
   /// Sends all that the store is still owed, before the runner exits.
@@ -47,10 +48,18 @@ private:
     bool is_paused;
   };
 
+  /// A claim that waits to hear whether a run is going under a former name of its job.
+  struct DeferredClaim {
+    JobPointer job;
+    Firing firing;
+    std::string former_name;
+  };
+
   void register_job(const Roster::Entry& entry);
   /// The job's times that passed before the start, with the latest `late` if it is not to be run.
   std::optional<Due> due_at_start(JobId id, const Followed& followed) const;
   void on_registered(const std::string& job, const StoreQueue::Registration& registration);
+  void on_claim(FiringId firing, ClaimAnswer answer);
   void on_batch_done();
   void pass_over(const JobSpec& job, std::chrono::sys_seconds time,
                  store::Passed reason = store::Passed::skipped);
@@ -65,6 +74,10 @@ private:
   StoreQueue queue_;
 
   std::map<JobId, Followed> followed_;
+  /// For each job, the names under which other runners may have a run going. An edit changes a
+  /// default name, and the new record knows nothing of the runs in the old one.
+  std::map<JobId, std::set<std::string>> names_in_use_;
+  std::map<FiringId, DeferredClaim> deferred_claims_;
   /// The times of paused jobs, each of which the store is told about as it passes.
   Timetable paused_times_;
   /// The times of the other jobs, by a clock that is a little ahead, for verifying their records.

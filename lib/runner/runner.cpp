@@ -264,7 +264,7 @@ void Runner::perform(const Action& action) {
   const auto job_of = [this](const Firing& firing) { return roster_.job_of(*firing.plan); };
   const Overloaded cases{
       [&](const action::Claim& claim) {
-        if (locks_) locks_->claim(*job_of(claim.firing), claim.firing);
+        if (locks_) locks_->claim(job_of(claim.firing), claim.firing);
       },
       [&](const action::Start& start) {
         launcher_.start_attempt(job_of(start.firing), start.firing);

@@ -87,6 +87,12 @@ void StoreQueue::claim(const std::string& job, FiringId firing, store::Run run,
   enqueue(job, {request::ClaimRun{active.run, options}, firing}, claim_delay);
 }
 
+void StoreQueue::check_overlap(const std::string& job, FiringId firing) {
+  const store::Run run{.id = system_.random()};
+  runs_.try_emplace(firing, job, run);
+  enqueue(job, {request::CheckOverlap{run}, firing}, claim_delay);
+}
+
 void StoreQueue::note_process(FiringId firing, sys::ProcessId process) {
   if (unrecorded_processes_.empty()) process_timer_->set(system_.now().steady + process_delay);
   unrecorded_processes_[firing] = process;
@@ -227,7 +233,8 @@ void StoreQueue::handle_reply(const std::string& job, const Item& item, const st
   found->second.has_failed = false;
   if (!reply.claim) return;
   found->second.is_held = reply.claim == store::Claim::won;
-  if (reply.claim != store::Claim::won && reply.claim != store::Claim::again) runs_.erase(found);
+  const bool goes_on = reply.claim == store::Claim::won || reply.claim == store::Claim::again;
+  if (!goes_on || is<request::CheckOverlap>(item.request)) runs_.erase(found);
   handlers_.on_claim(item.firing, answer_for(*reply.claim));
 }
 

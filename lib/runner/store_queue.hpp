@@ -47,6 +47,8 @@ public:
 
   /// The run's id, start and host are filled in here. A repeated claim keeps those of the first.
   void claim(const std::string& job, FiringId firing, store::Run run, store::ClaimOptions options);
+  /// Asks whether a run of `job` is going. It is answered like a claim, but holds nothing.
+  void check_overlap(const std::string& job, FiringId firing);
   /// Has the store note a run's process, unless the run is over in a moment.
   void note_process(FiringId firing, sys::ProcessId process);
   /// Does nothing for a firing that holds no claim.

@@ -87,18 +87,6 @@ void note_existence(Record& record, sys_seconds now, StoreTime store_now) {
   record.since = std::min(record.since, std::max(now, in_seconds(store_now)));
 }
 
-/// The answer to an exclusive claim, given the other runs that are going.
-Claim check_overlap(const Record& record, const Run& run, StoreTime store_now,
-                    const ProcessProbe& is_alive) {
-  Claim outcome = Claim::won;
-  for (const RunEntry& entry : record.runs) {
-    if (entry.run.id == run.id || !is_running(entry, store_now, is_alive)) continue;
-    if (!is_within(settling_time, entry.began, store_now)) return Claim::busy;
-    outcome = Claim::again;
-  }
-  return outcome;
-}
-
 /// A zone that is recorded by its path is known only where the system's zone has that path.
 Zone zone_called(const std::string& name) {
   if (const auto zone = Zone::try_named(name)) return *zone;
@@ -188,6 +176,17 @@ std::optional<Unclaimed> unclaimed(const Record& record, sys_seconds now, StoreT
     if (!found.more) ++found.count;
   }
   return found;
+}
+
+Claim check_overlap(const Record& record, const Run& run, StoreTime store_now,
+                    const ProcessProbe& is_alive) {
+  Claim outcome = Claim::won;
+  for (const RunEntry& entry : record.runs) {
+    if (entry.run.id == run.id || !is_running(entry, store_now, is_alive)) continue;
+    if (!is_within(settling_time, entry.began, store_now)) return Claim::busy;
+    outcome = Claim::again;
+  }
+  return outcome;
 }
 
 Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime store_now,

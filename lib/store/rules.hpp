@@ -18,6 +18,9 @@ void define(Record& record, const JobDefinition& job, std::chrono::sys_seconds n
 std::optional<Unclaimed> unclaimed(const Record& record, std::chrono::sys_seconds now,
                                    StoreTime store_now);
 
+/// The answer to an exclusive claim, given the other runs that are going.
+Claim check_overlap(const Record& record, const Run& run, StoreTime store_now,
+                    const ProcessProbe& is_alive);
 Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime store_now,
             const ProcessProbe& is_alive);
 void renew(Record& record, const Run& run, StoreTime store_now);

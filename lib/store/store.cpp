@@ -57,12 +57,17 @@ public:
                              printable(update_.job), error.what());
       return content;
     }
+    // The record of a job's former name may have been forgotten on purpose, and must stay so.
+    const bool only_checks = std::ranges::all_of(update_.requests, [](const Request& request) {
+      return std::holds_alternative<request::CheckOverlap>(request);
+    });
     const Record before = record_;
-    recover(content.has_value());
+    reset_at_ = memory_.reset_at;
+    if (!only_checks) recover(content.has_value());
     for (const Request& request : update_.requests) {
       replies_.push_back(std::visit([this](const auto& each) { return serve(each); }, request));
     }
-    if (content && record_ == before) return content;
+    if (only_checks || (content && record_ == before)) return content;
 
     record_.written = store_now;
     std::string text = encode_record(record_);
@@ -81,7 +86,6 @@ public:
 
 private:
   void recover(bool exists) {
-    reset_at_ = memory_.reset_at;
     const std::optional<Record>& last_seen = memory_.last_seen;
     if (!last_seen || (exists && rules::has_claims_of(record_, *last_seen))) return;
     if (!exists) record_ = rules::restored(*last_seen);
@@ -118,6 +122,10 @@ private:
     const Claim claim = rules::claim(record_, run, request.options, store_now_, is_alive_);
     if (run.scheduled && claim == Claim::won) assert_definition();
     return {.claim = claim};
+  }
+
+  Reply serve(const request::CheckOverlap& request) {
+    return {.claim = rules::check_overlap(record_, request.run, store_now_, is_alive_)};
   }
 
   Reply serve(const request::Renew& request) {

@@ -44,6 +44,10 @@ struct ClaimRun {
   Run run;
   ClaimOptions options{};
 };
+/// Asks whether a run is going, and changes nothing. Claim::won says that none is.
+struct CheckOverlap {
+  Run run;
+};
 struct Renew {
   Run run;
 };
@@ -68,8 +72,9 @@ struct Verify {};
 
 }  // namespace request
 
-using Request = std::variant<request::Register, request::ClaimRun, request::Renew, request::Finish,
-                             request::Release, request::PassOver, request::Resume, request::Verify>;
+using Request = std::variant<request::Register, request::ClaimRun, request::CheckOverlap,
+                             request::Renew, request::Finish, request::Release, request::PassOver,
+                             request::Resume, request::Verify>;
 
 /// The requests for one job. They take effect in order, and all together or not at all.
 struct Update {
@@ -79,7 +84,7 @@ struct Update {
 };
 
 struct Reply {
-  /// For ClaimRun.
+  /// For ClaimRun and CheckOverlap.
   std::optional<Claim> claim{};
   /// For Register.
   std::optional<Unclaimed> unclaimed{};

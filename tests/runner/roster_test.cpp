@@ -108,6 +108,29 @@ TEST_CASE("a job whose command is edited while it runs does not overlap itself")
   CHECK(machine.processes[1].program.words.back() == "rsync --new");
 }
 
+TEST_CASE("an edit that renames a locked job does not make it overlap itself on another runner") {
+  World world;
+  Machine machine{.behaviour = [](const auto&) { return Machine::Behaviour{.duration = 150s}; }};
+  const Jobs jobs{job("* * * * *", "sync", {.lock = true})};
+  ScriptedRunner first{world, machine, jobs};
+  ScriptedRunner second{world, machine, jobs};
+  world.run_until(70s);
+  REQUIRE(machine.processes.size() == 1);
+  for (const char* const command : {"resync", "rsync"}) {
+    first.reload({job("* * * * *", command, {.lock = true})});
+    second.reload({job("* * * * *", command, {.lock = true})});
+    world.run_until(world.elapsed() + 1s);
+  }
+
+  world.run_until(230s);
+  CHECK(machine.processes.size() == 1);
+  CHECK(first.logged("still going").size() == 2);
+  CHECK(second.logged("still going").size() == 2);
+  world.run_until(250s);
+  REQUIRE(machine.processes.size() == 2);
+  CHECK(machine.processes[1].program.words.back() == "rsync");
+}
+
 TEST_CASE("an edit during a replica's jitter does not repeat a time that another has run") {
   JobOptions options{.jitter = 30min, .lock = true};
   bool stays_locked = true;

@@ -118,6 +118,21 @@ TEST_CASE_TEMPLATE("a time stays claimed after its run is over", Site, CRONX_STO
   CHECK(fire(c.a, noon + 1s) == Claim::taken);
 }
 
+TEST_CASE_TEMPLATE("a check for overlap changes nothing", Site, CRONX_STORE_SITES) {
+  Cluster<Site> c;
+  const auto check = [&] { return c.b.send("job", request::CheckOverlap{}).claim; };
+  CHECK(check() == Claim::won);
+  REQUIRE(c.a.claim("job", test::new_run(noon + 1s, noon + 1s)) == Claim::won);
+  c.go_to(noon + 2s);
+  const auto before = test::read_one(*c.site.backend(), "job");
+  CHECK(check() == Claim::busy);
+  CHECK(test::read_one(*c.site.backend(), "job") == before);
+
+  REQUIRE(c.a.forget("job"));
+  CHECK(check() == Claim::won);
+  CHECK(c.site.backend()->keys().empty());
+}
+
 TEST_CASE_TEMPLATE("a record stops growing, and forgets no claim", Site, CRONX_STORE_SITES) {
   Cluster<Site> c{"* * * * *"};
   for (int minute = 1; minute <= 150; ++minute) {
