@@ -65,6 +65,7 @@ Health::State state_of(World& world, const std::string& name) {
 
 std::vector<std::string> times_run(const Machine& machine) {
   std::vector<std::string> times;
+  times.reserve(machine.processes.size());
   for (const auto& process : machine.processes) {
     times.push_back(process.program.variables.at("CRONX_SCHEDULED").substr(11, 8));
   }
