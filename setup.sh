@@ -80,6 +80,8 @@ build() {
   require_toolchain
   if has_apt; then install_missing; fi
   configure "$@"
+  # Ninja cannot be told to say nothing when there is nothing to do.
+  if cmake --build "$build_dir" --target "$target" -- -n | grep -q 'no work to do'; then return; fi
   # On a terminal Ninja keeps its progress to one line. Elsewhere it would print a line a step.
   if [ -t 1 ]; then
     export NINJA_STATUS='setup.sh: building, step %f of %t, %es: '
