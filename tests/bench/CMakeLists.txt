@@ -5,3 +5,7 @@ target_link_libraries(cronx_bench PRIVATE cronx::cronx Threads::Threads)
 
 add_executable(empty_program peers/empty_program.cpp)
 target_link_libraries(empty_program PRIVATE CLI11::CLI11)
+
+# A program that cares for speed is not built with this project's -Os, which adds a fifth to a parse
+# by clearing its options with a slow string instruction.
+target_compile_options(cronx_bench PRIVATE -O2)
