@@ -58,7 +58,6 @@ store::JobDefinition definition_of(const Job& line, const Plan& plan, const Read
                                   .dialect = reading.dialect,
                                   .dst_gap = reading.dst_gap,
                                   .dst_repeat = reading.dst_repeat,
-
                                   .jitter = plan.options.jitter,
                                   .until = plan.options.until};
   const std::string& name = plan.options.name;

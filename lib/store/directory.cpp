@@ -340,6 +340,7 @@ private:
 
   void sync(const std::vector<std::string>& files) const {
     if (files.size() <= most_single_syncs) {
+      // The first file is synced next, so it gains nothing from an early start.
       for (const std::string& file : files | std::views::drop(1)) start_writeback(file);
       for (const std::string& file : files) sync_file(file);
       return;

@@ -22,17 +22,17 @@ using std::chrono::steady_clock;
 
 constexpr std::string_view hash_key = "cronx:jobs";
 
-// The first argument is the expected clock. Three follow for each record: its field, the version
-// that is expected, and its new content. A content is empty for no record, or else `=` and the
-// record; the new one may also be `!` for no change. A version is the last 32 bytes of a content,
-// which hold the record's checksum. The reply is the clock, and then for each record `!` if it was
-// as expected, or else its content.
+// The first two arguments are the expected clock and how far off it may be. Three follow for each
+// record: its field, the version that is expected, and its new content. A content is empty for no
+// record, or else `=` and the record; the new one may also be `!` for no change. A version is the
+// last 32 bytes of a content, which hold the record's checksum. The reply is the clock, and then
+// for each record `!` if it was as expected, or else its content.
 constexpr std::string_view swap_script = R"(
 local time = redis.call('TIME')
 local now = time[1] * 1000 + math.floor(time[2] / 1000)
-local in_time = math.abs(now - ARGV[1]) <= 2000
+local in_time = math.abs(now - ARGV[1]) <= tonumber(ARGV[2])
 local reply = {string.format('%.0f', now)}
-for i = 2, #ARGV, 3 do
+for i = 3, #ARGV, 3 do
   local record = redis.call('HGET', KEYS[1], ARGV[i])
   local content = record and '=' .. record or ''
   local as_expected = in_time and string.sub(content, -32) == ARGV[i + 1]
@@ -179,7 +179,9 @@ private:
   /// Returns the script's answer for each record, and notes the server's clock.
   std::vector<std::string> run_script(StoreTime now, const std::vector<std::string>& arguments) {
     const std::string expected_clock = std::to_string(now.time_since_epoch().count());
-    std::vector<std::string_view> command{"EVAL", swap_script, "1", hash_key, expected_clock};
+    const std::string tolerance = std::to_string(clock_tolerance.count());
+    std::vector<std::string_view> command{"EVAL", swap_script, "1", hash_key};
+    command.insert(command.end(), {expected_clock, tolerance});
     command.append_range(arguments);
     std::vector<std::string> reply = call(command);
     const auto clock =

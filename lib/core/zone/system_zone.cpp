@@ -70,9 +70,9 @@ std::optional<LoadedZone> rule_zone(const std::string& text) {
 }
 
 std::string portable_name(const Zone& zone) {
-  const std::string name = zone.name();
-  const auto bytes = name.starts_with('/') ? read_zone_file(name) : std::nullopt;
-  const auto rule = rule_zone(std::string{closing_rule_of(bytes.value_or(""))});
+  std::string name = zone.name();
+  if (!name.starts_with('/')) return name;
+  const auto rule = rule_zone(std::string{closing_rule_of(read_zone_file(name).value_or(""))});
   return rule && have_same_offsets(zone, rule->history) ? rule->history.name() : name;
 }
 
