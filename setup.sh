@@ -13,8 +13,8 @@ cores=$(getconf _NPROCESSORS_ONLN)
 build_packages="ninja-build pkg-config libcli11-dev libfmt-dev libhowardhinnant-date-dev
   nlohmann-json3-dev libevent-dev libhiredis-dev tzdata"
 # redis-tools holds the server's program too. The redis-server package would add a service, and
-# start it.
-test_packages="doctest-dev redis-tools libfaketime openssl mandoc bash-completion zsh fish"
+# start it. systemd is for systemd-analyze, and does not become the machine's init.
+test_packages="doctest-dev redis-tools libfaketime openssl mandoc bash-completion zsh fish systemd"
 
 fail() {
   echo "setup.sh: $*"

@@ -2,12 +2,15 @@
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
+#include <unistd.h>
 
 #include <filesystem>
+#include <ranges>
 
 #include "core/text/text.hpp"
 #include "options.hpp"
 #include "output/output.hpp"
+#include "render/findings.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -97,7 +100,14 @@ Source find_source(const Arguments& arguments) {
 }
 
 Input read_input(const Source& source, const Arguments& arguments) {
-  Input input{source, read_settings(arguments)};
+  Input input{source, read_settings(arguments), Purpose::preview};
+  constexpr std::size_t most_notices = 10;
+  const std::string_view file =
+      source.kind == Source::Kind::expression ? "" : std::string_view{source.name};
+  for (const Finding& notice : input.notices() | std::views::take(most_notices))
+    print_diagnostic(headline(notice, file, style_for(STDERR_FILENO, arguments)));
+  if (input.notices().size() > most_notices)
+    print_diagnostic("there is more; cronx check lists it all");
   if (source.kind == Source::Kind::installed_crontab && input.jobs().empty())
     throw no_schedule(arguments, "no schedule was given, and your crontab has no jobs");
   return input;

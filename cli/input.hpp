@@ -20,7 +20,7 @@ Source file_source(const std::string& path, const Arguments& arguments);
 Source find_source(const Arguments& arguments);
 
 /// The jobs of a source that find_source() gave. An installed crontab must have some, because the
-/// user did not ask for it by name.
+/// user did not ask for it by name. Its notices go to standard error.
 Input read_input(const Source& source, const Arguments& arguments);
 
 }  // namespace cronx::cli

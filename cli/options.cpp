@@ -44,7 +44,7 @@ std::vector<Option> job_flags() {
 }
 
 ReadSettings read_settings(const Arguments& arguments) {
-  return {.dialect = given_dialect(arguments, dialect_option).value_or(Dialect::cron),
+  return {.dialect = given_dialect(arguments, dialect_option),
           .name = arguments.value(name_option).value_or(""),
           .dst_gap = arguments.choice(dst_gap_option, dst_gap_names),
           .dst_repeat = arguments.choice(dst_repeat_option, dst_repeat_names),

@@ -39,7 +39,7 @@ inline constexpr Option file_option{.name = "file",
                                     .letter = 'f',
                                     .kind = ValueKind::file};
 inline constexpr Option system_option{"system", "",
-                                      "The crontab has a user column, as /etc/crontab does"};
+                                      "A system crontab, with a user column, as /etc/crontab is"};
 inline constexpr Option dialect_option =
     dialect_choice("dialect", "Read expressions as another scheduler does");
 inline constexpr Option name_option{"name", "NAME", "The job's name, which seeds H and ~"};

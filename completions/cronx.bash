@@ -17,16 +17,16 @@ _cronx_value() {
     # BEGIN GENERATED values
     --color) _cronx_offer -W 'auto always never' ;;
     --count | -n) : ;;
-    --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic' ;;
-    --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic' ;;
-    --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic' ;;
+    --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
+    --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
+    --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
     --dst-gap) _cronx_offer -W 'run skip' ;;
     --dst-repeat) _cronx_offer -W 'first last both' ;;
     --file | -f) _filedir ;;
     --format) _cronx_offer -W 'iso unix human' ;;
     --from) : ;;
     --grace) : ;;
-    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable' ;;
+    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab' ;;
     --jitter) : ;;
     --kill-after) : ;;
     --max-runs) : ;;
@@ -40,7 +40,7 @@ _cronx_value() {
     --retry-delay) : ;;
     --store) _filedir -d ;;
     --timeout) : ;;
-    --to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic systemd' ;;
+    --to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox systemd' ;;
     --tz) _cronx_zones ;;
     --until) : ;;
     # END GENERATED
@@ -70,7 +70,7 @@ _cronx() {
     check) takes='expression files' flags='--strict --ignore --file --system --dialect --name --tz --dst-gap --dst-repeat --json --color --help' ;;
     calendar) takes='expression' flags='--file --system --dialect --name --tz --dst-gap --dst-repeat --month --json --color --help' ;;
     make) takes='' flags='--json --color --help' ;;
-    convert) takes='expression' flags='--to --file --system --dialect --name --json --color --help' ;;
+    convert) takes='expression' flags='--to --file --system --dialect --name --tz --json --color --help' ;;
     diff) takes='expression' flags='--from --dialect --dialect-a --dialect-b --name --tz --dst-gap --dst-repeat --json --color --help' ;;
     run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --lock --catch-up --store --no-lock --grace --quiet --json --raw --color --help' ;;
     status) takes='' flags='--store --forget --tz --json --color --help' ;;

@@ -61,8 +61,8 @@ _cronx() {
     explain)
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
-        --system'[The crontab has a user column, as /etc/crontab does]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --system'[A system crontab, with a user column, as /etc/crontab is]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -80,8 +80,8 @@ _cronx() {
         --from='[Start here, leaving this instant out (default: now)]:TIME: '
         --until='[Stop here, taking this instant in]:TIME: '
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
-        --system'[The crontab has a user column, as /etc/crontab does]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --system'[A system crontab, with a user column, as /etc/crontab is]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -98,8 +98,8 @@ _cronx() {
         --from='[Start here, leaving this instant out (default: now)]:TIME: '
         --until='[Stop here, taking this instant in]:TIME: '
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
-        --system'[The crontab has a user column, as /etc/crontab does]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --system'[A system crontab, with a user column, as /etc/crontab is]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -113,10 +113,10 @@ _cronx() {
     check)
       specifications=(
         --strict'[Exit with 1 on warnings too]'
-        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable)'
+        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab)'
         '*'{-f+,--file=}'[Read crontabs; - is standard input]:FILE:_files'
-        --system'[The crontab has a user column, as /etc/crontab does]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --system'[A system crontab, with a user column, as /etc/crontab is]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -129,8 +129,8 @@ _cronx() {
     calendar)
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
-        --system'[The crontab has a user column, as /etc/crontab does]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --system'[A system crontab, with a user column, as /etc/crontab is]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -149,11 +149,12 @@ _cronx() {
       ) ;;
     convert)
       specifications=(
-        --to='[The scheduler to write for]:TARGET:(cron vixie node-cron kubernetes github spring quartz aws supercronic systemd)'
+        --to='[The scheduler to write for]:TARGET:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox systemd)'
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
-        --system'[The crontab has a user column, as /etc/crontab does]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --system'[A system crontab, with a user column, as /etc/crontab is]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --json'[Print one JSON object a line]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
@@ -162,9 +163,9 @@ _cronx() {
     diff)
       specifications=(
         --from='[Compare the times after this (default: now)]:TIME: '
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
-        --dialect-a='[Read A alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
-        --dialect-b='[Read B alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect-a='[Read A alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect-b='[Read B alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -178,8 +179,8 @@ _cronx() {
       _cronx_program && return
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
-        --system'[The crontab has a user column, as /etc/crontab does]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic)'
+        --system'[A system crontab, with a user column, as /etc/crontab is]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
         --watch'[Reload the crontab when it changes]'
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'

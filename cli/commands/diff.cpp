@@ -37,7 +37,7 @@ struct Side {
 
 Side read_side(std::string_view label, const std::string& expression, ReadSettings settings,
                std::optional<Dialect> own_dialect) {
-  settings.dialect = own_dialect.value_or(settings.dialect);
+  if (own_dialect) settings.dialect = own_dialect;
   const Schedule schedule = Schedule::parse(expression, settings.parse_options());
   const Zone zone = schedule.zone_or(settings.zone);
   return {label, expression, schedule.in_zone(zone), zone, explain(schedule)};

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <set>
 #include <utility>
 
 #include <cronx/english.hpp>
@@ -69,10 +70,17 @@ private:
                      : fmt::format("{}\t{}\t{}", job.line, sentence(job), job.command));
   }
 
-  /// Warnings, and the errors of schedules that can be read but never fire.
+  /// Warnings, and the errors of schedules that can be read but never fire. The input's notices
+  /// have been printed already.
   std::vector<Finding> findings() const {
-    std::vector<Finding> found = check_source(source_, settings_.reading, now_);
-    std::erase_if(found, [](const Finding& finding) { return finding.severity == Severity::note; });
+    ReadSettings reading = settings_.reading;
+    reading.zone = input_.default_zone();
+    std::set<std::pair<std::size_t, std::string_view>> printed;
+    for (const Finding& notice : input_.notices()) printed.emplace(notice.line, notice.code);
+    std::vector<Finding> found = check_source(source_, reading, now_);
+    std::erase_if(found, [&](const Finding& finding) {
+      return finding.severity == Severity::note || printed.contains({finding.line, finding.code});
+    });
     return found;
   }
 

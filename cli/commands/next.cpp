@@ -69,14 +69,15 @@ struct Window {
 Window window_of(const Arguments& arguments, const Input& input, Agenda::Order order) {
   constexpr std::int64_t default_count = 5;
   const bool forward = order == Agenda::Order::next;
-  const std::chrono::sys_seconds now = current_time();
   // The present second has begun, so looking back it is already past.
-  Window window{order, forward ? now : now + std::chrono::seconds{1}, std::nullopt, default_count};
+  const std::chrono::sys_seconds now = current_time() + std::chrono::seconds{forward ? 0 : 1};
+  const Fraction fraction = forward ? Fraction::round_down : Fraction::round_up;
+  Window window{order, now, std::nullopt, default_count};
   if (const auto from = arguments.value(from_option))
-    window.from = parse_time(*from, input.shown_zone(), now);
+    window.from = parse_time(*from, input.shown_zone(), now, BareDate::start_of_day, fraction);
   if (const auto until = arguments.value(until_option)) {
     window.until = parse_time(*until, input.shown_zone(), now,
-                              forward ? BareDate::end_of_day : BareDate::start_of_day);
+                              forward ? BareDate::end_of_day : BareDate::start_of_day, fraction);
     window.count = std::numeric_limits<std::int64_t>::max();
   }
   window.count = arguments.count(count_option).value_or(window.count);

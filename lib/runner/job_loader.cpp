@@ -10,6 +10,7 @@
 
 #include <cronx/spelling.hpp>
 
+#include "core/syntax/dialect_rules.hpp"
 #include "core/text/text.hpp"
 #include "core/zone/loaded_zones.hpp"
 #include "core/zone/system_zone.hpp"
@@ -36,10 +37,18 @@ void require_runnable(const Input& input) {
   }
 }
 
-std::vector<std::string> notes_on(const Crontab& crontab) {
+std::vector<std::string> notes_on(const Crontab& crontab, Dialect dialect) {
   std::set<std::string> notes;
   for (const Variable& variable : crontab.variables) {
     if (variable.value.empty()) continue;
+    if (variable.name == "CRON_TZ" && rules_of(dialect).has(Feature::zone_variable_ignored)) {
+      notes.insert(
+          fmt::format("CRON_TZ moves no times in the {} dialect; it does in cron and cronie",
+                      name_of(dialect)));
+    }
+    if (variable.name == "RANDOM_DELAY" && !rules_of(dialect).has(Feature::job_flags))
+      notes.insert(
+          "RANDOM_DELAY is cronie's, and delays nothing here; use --jitter, or --dialect cronie");
     if (variable.name == "MAILTO") {
       notes.insert(
           "MAILTO sends no mail: output goes to this log, and --on-failure can raise an alert");
@@ -54,16 +63,22 @@ std::vector<std::string> notes_on(const Crontab& crontab) {
 }
 
 store::JobDefinition definition_of(const Job& line, const Plan& plan, const ReadSettings& reading) {
+  const Dialect dialect = reading.parse_options().dialect;
   store::JobDefinition definition{.expression = line.expression,
-                                  .dialect = reading.dialect,
+                                  .dialect = dialect,
                                   .dst_gap = reading.dst_gap,
                                   .dst_repeat = reading.dst_repeat,
                                   .jitter = plan.options.jitter,
                                   .until = plan.options.until};
+  if (line.schedule.own_zone() && rules_of(dialect).has(Feature::zone_variable_is_tz)) {
+    // The rule came from the crontab, so the expression alone would not give it.
+    definition.dst_gap = line.schedule.dst_rule().gap;
+    definition.dst_repeat = line.schedule.dst_rule().repeat;
+  }
   const std::string& name = plan.options.name;
   const Schedule seeded =
-      Schedule::parse(line.expression, {reading.dialect, name.empty() ? line.command : name});
-  if (seeded == Schedule::parse(line.expression, {reading.dialect})) return definition;
+      Schedule::parse(line.expression, {dialect, name.empty() ? line.command : name});
+  if (seeded == Schedule::parse(line.expression, {dialect})) return definition;
   if (name.empty()) {
     // The seed is the command, which may hold secrets. So the store gets the times that H picked.
     definition.expression = to_expression(seeded);
@@ -89,8 +104,8 @@ void name_zones(std::vector<JobSpec>& jobs) {
 
 JobLoader::JobLoader(JobSettings settings, std::chrono::sys_seconds started)
     : settings_(std::move(settings)), started_(started) {
-  // A runner's errors go to a log, and a crontab's lines may hold secrets.
-  settings_.reading.quotes_lines = false;
+  // It is cronx that runs the file, so the machine's own cron has no say in how it is read.
+  settings_.reading.dialect = settings_.reading.parse_options().dialect;
 }
 
 bool JobLoader::can_reload() const {
@@ -119,8 +134,10 @@ std::optional<JobList> JobLoader::reload_zones() {
 }
 
 JobList JobLoader::jobs_in(const Source& source) const {
-  const Input input{source, settings_.reading};
-  JobList list{.jobs = {}, .zone = input.shown_zone(), .notes = notes_on(input.crontab())};
+  const Input input{source, settings_.reading, Purpose::run};
+  JobList list{.jobs = {},
+               .zone = input.shown_zone(),
+               .notes = notes_on(input.crontab(), settings_.reading.parse_options().dialect)};
   JobOptions defaults;
   for (const JobSetting& setting : settings_.defaults)
     apply(defaults, setting, list.zone, started_);

@@ -3,67 +3,135 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <functional>
 #include <tuple>
+#include <unordered_set>
 
 #include <cronx/check.hpp>
 
+#include "core/check/findings_in.hpp"
+#include "core/crontab/daemon.hpp"
 #include "core/text/text.hpp"
+#include "core/zone/same_offsets.hpp"
 #include "render/failure.hpp"
 #include "render/findings.hpp"
+#include "scan/system_cron.hpp"
 
 namespace cronx {
 namespace {
 
-/// The zone of the jobs that have none of their own. Nothing stands for the system's.
-std::optional<Zone> default_zone(const Source& source, const ReadSettings& settings) {
-  const bool run_by_system =
-      source.kind == Source::Kind::system_file || source.kind == Source::Kind::installed_crontab;
-  return run_by_system ? std::nullopt : settings.zone;
+Dialect dialect_of(const Source& source, const ReadSettings& settings) {
+  if (settings.dialect) return *settings.dialect;
+  if (!source.is_run_by_system()) return Dialect::cron;
+  const Dialect installed = installed_cron();
+  // A system crontab that this machine's cron could never run is meant for another machine.
+  const bool is_for_elsewhere = source.kind == Source::Kind::system_file &&
+                                !daemon_of(installed)->has_system_crontabs &&
+                                (source.path.empty() || !is_in_system_place(source.path));
+  return is_for_elsewhere ? Dialect::vixie : installed;
 }
 
 CrontabOptions crontab_options(const Source& source, const ReadSettings& settings) {
-  return {settings.parse_options(), source.kind == Source::Kind::system_file};
+  CrontabOptions options{settings.parse_options(), source.kind == Source::Kind::system_file};
+  options.expression.dialect = dialect_of(source, settings);
+  return options;
 }
 
-Failure not_a_crontab(const Source& source, const ParseError& error) {
-  return Failure{fmt::format("{}: {}", printable(source.name), error.what())};
+/// Calls `read`, and names the source if that finds it to be no crontab at all.
+auto in_file(const Source& source, const auto& read) {
+  try {
+    return read();
+  } catch (const ParseError& error) {
+    throw Failure{fmt::format("{}: {}", printable(source.name), error.what())};
+  }
 }
+
+struct CheckedCrontab {
+  Crontab crontab;
+  std::vector<Finding> findings;
+};
+
+CheckedCrontab read_and_check(const Source& source, const CheckOptions& options, CheckDepth depth) {
+  const Dialect dialect = options.reading.expression.dialect;
+  // The system's zone is loaded first, so that a bad TZ is not reported as the file's fault.
+  const bool needs_zone = depth == CheckDepth::everything || daemon_of(dialect) != nullptr;
+  if (needs_zone && !options.zone) std::ignore = Zone::local();
+  return in_file(source, [&] {
+    CheckedCrontab checked{Crontab::parse(source.text, options.reading), {}};
+    checked.findings = findings_in(source.text, checked.crontab, options, depth);
+    if (options.reading.system && !source.path.empty()) {
+      checked.findings.insert_range(checked.findings.begin(),
+                                    check_placement(source.path, checked.crontab, dialect));
+    }
+    return checked;
+  });
+}
+
+bool is_error(const Finding& finding) { return finding.severity == Severity::error; }
 
 }  // namespace
 
 ParseOptions ReadSettings::parse_options() const {
-  return {.dialect = dialect, .seed = name, .dst_gap = dst_gap, .dst_repeat = dst_repeat};
+  return {.dialect = dialect.value_or(Dialect::cron),
+          .seed = name,
+          .dst_gap = dst_gap,
+          .dst_repeat = dst_repeat};
 }
 
 std::vector<Finding> check_source(const Source& source, const ReadSettings& settings,
                                   std::chrono::sys_seconds now) {
-  const CheckOptions options{crontab_options(source, settings), default_zone(source, settings),
-                             now};
+  const CheckOptions options{crontab_options(source, settings), settings.zone, now};
   if (source.kind == Source::Kind::expression) return check(source.text, options);
-  // The system's zone is loaded first, so that a bad TZ is not reported as the file's fault.
-  if (!options.zone) std::ignore = Zone::local();
-  try {
-    return check_crontab(source.text, options);
-  } catch (const ParseError& error) {
-    throw not_a_crontab(source, error);
-  }
+  return read_and_check(source, options, CheckDepth::everything).findings;
 }
 
-Input::Input(const Source& source, const ReadSettings& settings)
+Input::Input(const Source& source, const ReadSettings& settings, Purpose purpose)
     : name_(source.name),
       given_zone_(settings.zone),
-      default_zone_(default_zone(source, settings)) {
+      default_zone_(source.is_run_by_system() ? std::nullopt : settings.zone) {
+  const CheckOptions options{crontab_options(source, settings), default_zone_};
   if (source.kind == Source::Kind::expression) {
-    crontab_.jobs.push_back({Schedule::parse(source.text, settings.parse_options()), source.text});
+    crontab_.jobs.push_back(
+        {Schedule::parse(source.text, options.reading.expression), source.text});
+    notices_ = findings_in(source.text, jobs().front().schedule, options, CheckDepth::preview);
     return;
   }
-  try {
-    crontab_ = Crontab::parse(source.text, crontab_options(source, settings));
-  } catch (const ParseError& error) {
-    throw not_a_crontab(source, error);
+  if (purpose == Purpose::run) {
+    // cronx has none of a daemon's limits.
+    crontab_ = in_file(source, [&] { return Crontab::parse(source.text, options.reading); });
+    if (!crontab_.errors.empty()) throw Failure{error_summary(crontab_.errors, name_, false)};
+    return;
   }
-  if (!crontab_.errors.empty())
-    throw Failure{error_summary(crontab_.errors, name_, settings.quotes_lines)};
+  auto [crontab, findings] = read_and_check(source, options, CheckDepth::preview);
+  crontab_ = std::move(crontab);
+  notices_ = std::move(findings);
+
+  const Daemon* const daemon = daemon_of(options.reading.expression.dialect);
+  // Besides a bad line, these make any daemon pass over the whole file.
+  const auto is_fatal = [&](const Finding& finding) {
+    return is_error(finding) &&
+           (daemon == nullptr || daemon->drops_whole_file || finding.code == "ignored-file" ||
+            finding.code == "too-long" || finding.code == "user-column");
+  };
+  if (std::ranges::any_of(notices_, is_fatal)) {
+    std::erase_if(notices_, std::not_fn(is_error));
+    std::string summary = error_summary(notices_, name_, true);
+    if (daemon != nullptr && !settings.dialect)
+      summary +=
+          fmt::format("\nit was read as {} reads it; for cronx's own reading, use --dialect cron",
+                      daemon->name);
+    throw Failure{summary};
+  }
+  drop_lost_jobs();
+}
+
+/// A job that cronx can read is still lost if the daemon cannot.
+void Input::drop_lost_jobs() {
+  std::unordered_set<std::size_t> lines;
+  for (const Finding& finding : notices_) {
+    if (is_error(finding) && finding.code != "crlf") lines.insert(finding.line);
+  }
+  std::erase_if(crontab_.jobs, [&](const Job& job) { return lines.contains(job.line); });
 }
 
 bool Input::is_crontab() const { return jobs().size() != 1 || !jobs().front().command.empty(); }
@@ -72,8 +140,12 @@ Zone Input::shown_zone() const {
   if (given_zone_) return *given_zone_;
   if (jobs().empty()) return Zone::local();
   const Zone first = zone_of(jobs().front());
-  const bool shared =
-      std::ranges::all_of(jobs(), [&](const Job& job) { return zone_of(job) == first; });
+  // A zone can go by several names, such as US/Eastern and America/New_York.
+  std::unordered_set<Zone> compared{first};
+  const bool shared = std::ranges::all_of(jobs(), [&](const Job& job) {
+    const Zone zone = zone_of(job);
+    return !compared.insert(zone).second || have_same_offsets(zone, first);
+  });
   return shared ? first : Zone::local();
 }
 

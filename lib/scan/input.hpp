@@ -3,6 +3,7 @@
 // A source's text as jobs, or as findings.
 
 #include <chrono>
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -17,7 +18,8 @@ namespace cronx {
 
 /// How the user wants schedules to be read.
 struct ReadSettings {
-  Dialect dialect = Dialect::cron;
+  /// The default is `cron`, or for a file that the system's cron runs, the dialect of that cron.
+  std::optional<Dialect> dialect{};
   /// The job's name, which seeds `H` and `~`.
   std::string name{};
   std::optional<DstGap> dst_gap{};
@@ -25,26 +27,38 @@ struct ReadSettings {
   /// The zone that times are shown in. Jobs that have no zone of their own also run in it, unless
   /// they come from a file that the system's cron runs.
   std::optional<Zone> zone{};
-  /// Whether the errors of a crontab show the lines that they are in.
-  bool quotes_lines = true;
 
-  /// The result's seed refers to `name`.
+  /// For an expression. The result's seed refers to `name`.
   [[nodiscard]] ParseOptions parse_options() const;
 };
 
-/// The errors, warnings and notes on a source. Throws Failure for text that is no crontab at all.
+/// The errors, warnings and notes on a source that is to run in the zone of `settings`. Throws
+/// Failure for text that is no crontab at all.
 [[nodiscard]] std::vector<Finding> check_source(const Source& source, const ReadSettings& settings,
                                                 std::chrono::sys_seconds now);
 
-/// The jobs of a source that has no errors.
+enum class Purpose : std::uint8_t {
+  /// To show what the dialect's own scheduler will do, within that scheduler's limits.
+  preview,
+  /// For cronx to run. Errors then go to a log, so they do not quote lines, which may hold secrets.
+  run,
+};
+
+/// The jobs of a source.
 class Input {
 public:
-  /// Throws ParseError for a bad expression, and Failure, listing the errors, for a bad crontab.
-  Input(const Source& source, const ReadSettings& settings);
+  /// Throws ParseError for a bad expression, and Failure, listing the errors, for a bad crontab. A
+  /// preview for a daemon that skips bad lines has the other lines' jobs instead.
+  Input(const Source& source, const ReadSettings& settings, Purpose purpose);
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Crontab& crontab() const { return crontab_; }
   [[nodiscard]] const std::vector<Job>& jobs() const { return crontab_.jobs; }
+  /// What users must be told beside the jobs: lines that were skipped, and what moves the times or
+  /// only seems to.
+  [[nodiscard]] const std::vector<Finding>& notices() const { return notices_; }
+  /// The zone of the jobs that have none of their own. Nothing stands for the dialect's default.
+  [[nodiscard]] const std::optional<Zone>& default_zone() const { return default_zone_; }
   /// False for one expression, given as an argument or on a line of its own.
   [[nodiscard]] bool is_crontab() const;
 
@@ -58,7 +72,7 @@ public:
   /// else the system's.
   [[nodiscard]] Zone shown_zone() const;
 
-  /// The times of all the jobs, each in its own zone. The result refers to this object's jobs.
+  /// The times of all the jobs, each in its own zone.
   [[nodiscard]] Agenda agenda(std::chrono::sys_seconds from, Agenda::Order order) const;
   /// The runs of all the jobs, counted by the days and hours of shown_zone().
   [[nodiscard]] MonthLoad load_in(std::chrono::year_month month) const;
@@ -67,8 +81,10 @@ public:
       std::chrono::year_month month) const;
 
 private:
+  void drop_lost_jobs();
   std::string name_;
   Crontab crontab_;
+  std::vector<Finding> notices_;
   std::optional<Zone> given_zone_;
   std::optional<Zone> default_zone_;
 };

@@ -9,7 +9,7 @@
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
-#include <filesystem>
+
 #include <memory>
 
 #include <cronx/crontab.hpp>
@@ -17,6 +17,7 @@
 #include "core/os/descriptor.hpp"
 #include "core/text/text.hpp"
 #include "render/failure.hpp"
+#include "scan/system_cron.hpp"
 
 namespace cronx {
 namespace {
@@ -49,12 +50,6 @@ std::string read_all(int descriptor, std::string_view name) {
   return text;
 }
 
-bool is_system_crontab(const std::string& path) {
-  std::error_code ignored;
-  const auto whole = std::filesystem::absolute(path, ignored).lexically_normal();
-  return whole == "/etc/crontab" || whole.parent_path() == "/etc/cron.d";
-}
-
 }  // namespace
 
 Source Source::from_expression(std::string expression) {
@@ -64,12 +59,14 @@ Source Source::from_expression(std::string expression) {
 bool Source::is_blank() const { return text.find_first_not_of(" \t\r\n") == std::string::npos; }
 
 Source read_source(const std::string& path, bool system) {
-  const Source::Kind kind =
-      system || is_system_crontab(path) ? Source::Kind::system_file : Source::Kind::file;
-  if (path == "-") return {kind, "<stdin>", read_all(STDIN_FILENO, "standard input")};
+  const bool is_standard_input = path == "-";
+  const Source::Kind kind = system || (!is_standard_input && is_in_system_place(path))
+                                ? Source::Kind::system_file
+                                : Source::Kind::file;
+  if (is_standard_input) return {kind, "<stdin>", read_all(STDIN_FILENO, "standard input")};
   const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   if (!file) throw cannot_read(path);
-  return {kind, path, read_all(file.get(), path)};
+  return {kind, path, read_all(file.get(), path), path};
 }
 
 Source read_installed_crontab() {

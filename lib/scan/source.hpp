@@ -16,9 +16,14 @@ struct Source {
   /// For messages: a path, `<stdin>`, `<crontab>` or `<expression>`.
   std::string name;
   std::string text;
+  /// Empty unless it was read from a named file.
+  std::string path{};
 
   [[nodiscard]] static Source from_expression(std::string expression);
   [[nodiscard]] bool is_blank() const;
+  [[nodiscard]] bool is_run_by_system() const {
+    return kind == Kind::system_file || kind == Kind::installed_crontab;
+  }
 };
 
 /// Reads a crontab; `-` is standard input. `system` says that it has a user column, which

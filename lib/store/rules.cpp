@@ -8,6 +8,9 @@
 #include <cronx/time.hpp>
 #include <cronx/timetable.hpp>
 
+#include "core/syntax/expression_reader.hpp"
+#include "core/text/words.hpp"
+
 namespace cronx::store::rules {
 namespace {
 
@@ -89,19 +92,32 @@ void note_existence(Record& record, sys_seconds now, StoreTime store_now) {
 
 /// A zone that is recorded by its path is known only where the system's zone has that path.
 Zone zone_called(const std::string& name) {
+  // Release 0.1 read a zone that counts leap seconds as if it did not.
+  if (constexpr std::string_view folder = "right/"; name.starts_with(folder))
+    return Zone::named(name.substr(folder.size()));
   if (const auto zone = Zone::try_named(name)) return *zone;
   if (const auto zone = Zone::try_posix_rule(name)) return *zone;
   const Zone local = Zone::local();
   return local.name() == name ? local : Zone::named(name);
 }
 
+/// Records of release 0.1 can hold three forms that their dialect refuses: `cron(...)` in any, and
+/// in `kubernetes` a zone before the fields, which is the record's zone too, and `@every` in days.
+Schedule schedule_of(const JobDefinition& job) {
+  ParseOptions options{job.dialect, job.seed, job.dst_gap, job.dst_repeat};
+  std::string_view expression = job.expression;
+  const Span first = word_from(expression, 0);
+  if (job.dialect == Dialect::kubernetes && zone_in_prefix(first.in(expression)))
+    expression.remove_prefix(first.end());
+  if (expression.contains("@every") || lowered(expression).contains("cron("))
+    options.dialect = Dialect::cron;
+  return Schedule::parse(expression, options);
+}
+
 /// A job's times. The constructor throws ParseError.
 struct Times {
   explicit Times(const JobDefinition& job)
-      : schedule(
-            Schedule::parse(job.expression, {job.dialect, job.seed, job.dst_gap, job.dst_repeat})),
-        zone(zone_called(job.zone)),
-        until(job.until) {}
+      : schedule(schedule_of(job)), zone(zone_called(job.zone)), until(job.until) {}
 
   std::optional<sys_seconds> next(sys_seconds after) const {
     const auto time = schedule.next(after, zone);

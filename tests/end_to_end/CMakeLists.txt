@@ -7,6 +7,7 @@ add_test_program(end_to_end
   ${redis_tests}
   cluster_hold_test.cpp
   cluster_test.cpp
+  convert_test.cpp
   docs_test.cpp
   english_test.cpp
   help_test.cpp
@@ -24,6 +25,7 @@ add_test_program(end_to_end
   run_zones_test.cpp
   status_live_test.cpp
   status_test.cpp
+  system_cron_test.cpp
   zone_files_test.cpp
 )
 target_link_libraries(end_to_end_tests PRIVATE cronx_cli)

@@ -233,18 +233,22 @@ TEST_CASE("check reads every file, even after one that it cannot") {
       "\n");
 }
 
-TEST_CASE("convert prints expressions, and keeps all else on standard error") {
-  const Result converted =
-      cronx({"convert", "0 0 12 ? * 2", "--dialect", "quartz", "--to", "cron"});
-  CHECK(converted.status == 0);
-  CHECK(converted.out == "0 12 * * 1\n");
-  CHECK(contains(converted.err, "daylight saving"));
+TEST_CASE("a fraction of a second counts, in either direction") {
+  const auto times = [](const char* command, const char* from, const char* until) {
+    return cronx({command, "@daily", "--from", from, "--until", until, "--format", "%d"}).out;
+  };
+  CHECK(times("prev", "2027-01-03T00:00:00.5Z", "2027-01-01T00:00:00.5Z") == "03\n02\n");
+  CHECK(times("prev", "2027-01-03T00:00:00.000Z", "2027-01-01T00:00:00.0Z") == "02\n01\n");
+  CHECK(times("next", "2027-01-01T23:59:59.5Z", "2027-01-03T23:59:59.5Z") == "02\n03\n");
+}
 
-  const Result partly =
-      cronx({"convert", "--to", "vixie"}, {.input = "0 0 L * * a\n5/20 * * * * b\n"});
-  CHECK(partly.status == 1);
-  CHECK(partly.out == "5,25,45 * * * *\tb\n");
-  CHECK(partly.err == "cronx: <stdin>:1: cannot convert: vixie has no L, W or #\n");
+TEST_CASE("one zone under two names is still the zone that a start is read in") {
+  for (const auto& [first, second] : {std::pair{"+0530", "+05:30"}, {"Asia/Kolkata", "+05:30"}}) {
+    const std::string text =
+        std::string{"CRON_TZ="} + first + "\n0 6 * * * a\nCRON_TZ=" + second + "\n0 7 * * * b\n";
+    CHECK(cronx({"next", "--from", "2027-02-01 06:30", "-n", "1"}, {.input = text}).out ==
+          "2027-02-01T07:00:00+05:30\tb\n");
+  }
 }
 
 TEST_CASE("diff") {

@@ -125,3 +125,75 @@ TEST_CASE("an unnamed job keeps the first release's name, time and runs, but not
     CHECK_FALSE(contains(store.record(unnamed_job), "report"));
   }
 }
+
+TEST_CASE("records keep their times though their dialect or zone is now refused") {
+  const struct {
+    const char* name;
+    const char* record;
+    const char* time;
+  } cases[] = {
+      {"days", R"(cronx-record 1
+name days
+schedule %40every%202d kubernetes  - - UTC
+jitter 0
+until -
+since 1748840400
+written 1799314811922
+claimed
+early
+skipped
+paused -
+check 647e18d73e9aec8a
+)",
+       "T00:00:00+00:00"},
+      {"leap", R"(cronx-record 1
+name leap
+schedule 0%208%20%2A%20%2A%20%2A cron  - - right%2FEurope%2FBerlin
+jitter 0
+until -
+since 1748833227
+written 1799314813932
+claimed
+early
+skipped
+paused -
+check 932c38fccf07da72
+)",
+       "T08:00:00+0"},
+      {"prefix", R"(cronx-record 1
+name prefix
+schedule CRON_TZ%3DAsia%2FTokyo%200%206%20%2A%20%2A%20%2A kubernetes  - - Asia%2FTokyo
+jitter 0
+until -
+since 1748840400
+written 1799314810925
+claimed
+early
+skipped
+paused -
+check 2fd50378d5f0f124
+)",
+       "T06:00:00+09:00"},
+      {"wrapped", R"(cronx-record 1
+name wrapped
+schedule cron%280%206%20%2A%20%2A%20%3F%20%2A%29 vixie  - - UTC
+jitter 0
+until -
+since 1748840400
+written 1799314812927
+claimed
+early
+skipped
+paused -
+check 9167e9cf43267966
+)",
+       "T06:00:00+00:00"},
+  };
+  for (const auto& [name, record, time] : cases) {
+    const SharedStore store{SharedStore::kinds().front()};
+    store.plant(name, record);
+    const std::string status = status_text(store);
+    CHECK(contains(status, "\toverdue\t"));
+    CHECK(contains(status, time));
+  }
+}

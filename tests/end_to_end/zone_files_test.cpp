@@ -32,6 +32,16 @@ TEST_CASE("a slim file's rule begins at its last transition, even one that chang
             .out == "2028-01 EDT\n2028-07 EDT\n2029-01 EST\n2029-07 EDT\n");
 }
 
+TEST_CASE("a system zone that counts leap seconds is refused") {
+  const TempDir folder;
+  const std::string leaps = folder.write("leaps", "Leap 2016 Dec 31 23:59:60 + S\n");
+  const std::string rules = folder.write("rules", "Z Leaping 1 - CET\n");
+  REQUIRE(Process{{"/usr/sbin/zic", "-L", leaps, "-d", folder.path(), rules}}.wait().status == 0);
+  const Result result = cronx({"next", "@daily"}, {.environment = {"TZ=" + folder / "Leaping"}});
+  CHECK(result.status == 2);
+  CHECK(contains(result.err, "counts leap seconds"));
+}
+
 /// Notices whether any process opens a folder, as it must to list it.
 class FolderWatch {
 public:

@@ -1,8 +1,10 @@
 add_test_program(unit
+  advice_test.cpp
   brute_force_test.cpp
   calendar_test.cpp
   check_test.cpp
   crontab_test.cpp
+  daemon_test.cpp
   dialect_test.cpp
   dispatcher_test.cpp
   english_round_trip_test.cpp

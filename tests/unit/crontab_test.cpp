@@ -188,6 +188,14 @@ TEST_CASE("what is no crontab is refused by name") {
   while (file.size() < max_crontab_bytes) file += file;
   CHECK(Crontab::parse(file).errors.empty());
   CHECK_THROWS_WITH(Crontab::parse(file + '\n'), "the crontab is over the limit of 64 MiB");
+
+  std::string entries;
+  for (std::size_t i = 0; i + 1 < max_crontab_entries; ++i) entries += "A=\n";
+  CHECK(Crontab::parse(entries + "@daily a\n").jobs.size() == 1);
+  for (const char* more : {"@daily a\n@daily b\n", "# cronx: paused\n@daily a\n"}) {
+    CHECK_THROWS_WITH(Crontab::parse(entries + more),
+                      "the crontab is over the limit of 500,000 jobs, variables and options");
+  }
 }
 
 }  // namespace

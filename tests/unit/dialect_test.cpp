@@ -37,6 +37,15 @@ TEST_CASE("each dialect reads text its own way") {
       {supercronic, "0 5 * * * *", "0 5 * * *"},
       {supercronic, "0 0 */1 * 1", "0 0 * * *"},
       {supercronic, "0 0 * * 0-7", "0 0 * * 0"},
+      {cronie, "0 0 */2 * 1", "0 0 */2 * 1"},
+      {cronie, "7~7 0 * * 7", "7 0 * * 0"},
+      {busybox, "0 0 */10 * *", "0 0 10,20,30 * *"},
+      {busybox, "0 0 28-4/2 * *", "0 0 2,4,28,30 * *"},
+      {busybox, "0 22-2 * * FRI-MON", "0 0-2,22,23 * * 0,1,5,6"},
+      {busybox, "0 0 */10 * 1", "0 0 10,20,30 * 1"},
+      {busybox, "0 0 13 * 0-6", "0 0 13 * *"},
+      {busybox, "0 0 */1 * 1", "0 0 * * 1"},
+      {busybox, "0 0 1-31 * 1", "0 0 * * *"},
   };
   for (const auto& [dialect, text, meant] : cases)
     CHECK(to_expression(Schedule::parse(text, {.dialect = dialect})) == meant);
@@ -50,7 +59,14 @@ TEST_CASE("each dialect refuses what its scheduler refuses") {
       {node_cron,
        {"5/20 * * * *", "0 0 0 * * * 2030", "0 0 L-3W * *", "0 0 * * FRI#L", "0 0 13 * +5",
         "@reboot"}},
-      {kubernetes, {"0 0 * * 7", "0 22-2 * * *", "0 0 L * *", "@reboot"}},
+      {kubernetes,
+       {"0 0 * * 7", "0 22-2 * * *", "0 0 L * *", "@reboot", "CRON_TZ=UTC 0 6 * * *",
+        "TZ=UTC @daily", "@every 1d", "@every 90", "cron(0 0 * * ? *)"}},
+      {cronie,
+       {"H * * * *", "~/5 * * * *", "20~5 * * * *", "5/20 * * * *", "0 22-2 * * *",
+        "0 0 * * monday"}},
+      {busybox,
+       {"0 0 * * 7", "0 0 * * 5-7", "5/20 * * * *", "0 0 */32 * *", "0 0 0 * *", "~ * * * *"}},
       {github, {"0 0 * * 7", "@daily", "*/60 * * * *", "0 0 ? * 1", "TZ=UTC 0 0 * * *"}},
       {spring, {"0 0 * * *", "0 0 22-2 * * *", "0 0 0 L-0 * *"}},
       {quartz,
@@ -86,6 +102,8 @@ TEST_CASE("each dialect has its own daylight saving") {
         "2027-11-07T01:30:00-04:00 2027-11-07T01:30:00-05:00");
   CHECK(next(quartz, "0 30 * * * ?", "2027-11-07T05:00Z") ==
         "2027-11-07T01:30:00-05:00 2027-11-07T02:30:00-05:00");
+  CHECK(next(busybox, "30 2 * * *", "2027-03-14") ==
+        "2027-03-15T02:30:00-04:00 2027-03-16T02:30:00-04:00");
   CHECK(next(github, "30 2 * * *", "2027-03-14") ==
         "2027-03-14T03:00:00-04:00 2027-03-15T02:30:00-04:00");
 }
@@ -112,6 +130,10 @@ TEST_CASE("conversions") {
       {"0 0 1,L * *", quartz, "0 0 0 1 * ? | 0 0 0 L * ?"},
       {"0 0 L 3,4 *", github, "0 0 30 4 * | 0 0 31 3 *"},
       {"@every 90m", vixie, "0 */3 * * * | 30 1-22/3 * * *"},
+      {"CRON_TZ=Asia/Tokyo 0 6 * * *", kubernetes, "0 6 * * *"},
+      {"CRON_TZ=+09:00 0 6 * * *", kubernetes, "kubernetes has no offset or rule as a zone"},
+      {"CRON_TZ=+00:00 0 6 * * *", github, "0 6 * * *"},
+      {"0 0 */2 * *", busybox, "0 0 1-31/2 * *"},
       {"0 0 L * *", vixie, "vixie has no L, W or #"},
       {"0 0 13 * +5", kubernetes, "kubernetes has no way to ask for both a date and a weekday"},
       {"* * * * * *", vixie, "vixie has no seconds"},
@@ -129,21 +151,37 @@ TEST_CASE("conversions") {
        "*-*-13 00:00:00 Asia/Kolkata | Fri *-*-* 00:00:00 Asia/Kolkata"},
       {"0 18 LW * *", "Mon..Fri *-*~01 18:00:00 | Fri *-*~02,03 18:00:00"},
       {"0 0 * * 5L", "Fri *-*~01..07 00:00:00"},
+      {"0 0 L,L-7,L-14,L-21 * *", "*-*~01,08,15 00:00:00 | *-*~22 00:00:00"},
       {"@reboot", "systemd has no @reboot"}};
   for (const auto& [text, expected] : timers)
     CHECK(joined(convert_to_systemd(Schedule::parse(text))) == expected);
+}
 
-  CHECK(convert(Schedule::parse("30 2 * * *"), vixie).caveats.empty());
-  CHECK(convert(Schedule::parse("30 2 * * *"), node_cron).caveats ==
-        std::vector<std::string>{
-            "when daylight saving jumps over a time, node-cron skips it, where the "
-            "original fires at the jump"});
+TEST_CASE("a conversion has a caveat only where its schedule is affected") {
+  const auto caveats = [](const char* text, Dialect target, const char* zone) {
+    const ConvertOptions options{Zone::named(zone), instant("2027-01-01")};
+    return fmt::format("{}",
+                       fmt::join(convert(Schedule::parse(text), target, options).caveats, " | "));
+  };
+  CHECK(caveats("30 2 * * *", node_cron, "Europe/Berlin") ==
+        "when daylight saving jumps over 02:30 in Europe/Berlin, node-cron skips it, where the "
+        "original fires at the jump");
+  CHECK(caveats("30 1 * * *", kubernetes, "America/New_York") ==
+        "when daylight saving repeats 01:30 in America/New_York, kubernetes fires at both passes, "
+        "where the original fires at the first pass");
+  CHECK(caveats("CRON_TZ=Asia/Tokyo 30 2 * * *", kubernetes, "Europe/Berlin") ==
+        "set spec.timeZone to Asia/Tokyo");
+  CHECK(caveats("30 2 * * *", vixie, "Europe/Berlin").empty());
+  CHECK(caveats("0 9 * * *", quartz, "Europe/Berlin").empty());
+  CHECK(caveats("30 2 * * MON", quartz, "Europe/Berlin").empty());
+  CHECK(caveats("30 2 * * *", quartz, "UTC").empty());
+  CHECK(caveats("0 2,3 * * *", node_cron, "Europe/Berlin").empty());
 }
 
 TEST_CASE("each dialect has a name that reads back") {
-  CHECK(dialect_names == std::array<std::string_view, 9>{"cron", "vixie", "node-cron", "kubernetes",
-                                                         "github", "spring", "quartz", "aws",
-                                                         "supercronic"});
+  CHECK(dialect_names == std::array<std::string_view, 11>{
+                             "cron", "vixie", "node-cron", "kubernetes", "github", "spring",
+                             "quartz", "aws", "supercronic", "cronie", "busybox"});
   for (const Dialect dialect : all_dialects) CHECK(dialect_named(name_of(dialect)) == dialect);
   CHECK(dialect_named("Node-Cron") == Dialect::node_cron);
   CHECK_FALSE(dialect_named("node_cron"));

@@ -301,6 +301,15 @@ TEST_CASE("to_expression reads back to the same fields") {
   }
 }
 
+TEST_CASE("an agenda keeps its own copy of a schedule") {
+  Agenda agenda{instant("2027-01-01"), Agenda::Order::next};
+  Schedule schedule = Schedule::parse("0 6 * * *");
+  agenda.add(schedule, {});
+  schedule = Schedule::reboot();
+  CHECK(agenda.take().value().time == instant("2027-01-01T06:00Z"));
+  CHECK(agenda.take().value().time == instant("2027-01-02T06:00Z"));
+}
+
 TEST_CASE("errors name the field, point at the token and offer a fix") {
   struct Case {
     const char* expression;
@@ -346,7 +355,7 @@ TEST_CASE("errors name the field, point at the token and offer a fix") {
        "month: ? stands only for a whole day of month or day of week; it is valid with --dialect "
        "aws or "
        "supercronic",
-       "?", ""},
+       "?", "0 12 * * *"},
       {"0 0 12 ? * 2",
        "day of week: \"2\" is TUE in cron but MON in Quartz, whose ? this expression uses; write "
        "day names, "

@@ -1,7 +1,10 @@
 cronx_sources(cronx
   check.cpp
+  daemon_reading.cpp
   daylight_saving.cpp
   days.cpp
+  expression.cpp
   job.cpp
   steps.cpp
+  variables.cpp
 )

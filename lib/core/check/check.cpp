@@ -1,123 +1,189 @@
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <utility>
 
 #include <cronx/check.hpp>
 
+#include "core/check/daemon_reading.hpp"
+#include "core/check/expression.hpp"
+#include "core/check/findings_in.hpp"
 #include "core/check/job.hpp"
-#include "core/check/subject.hpp"
-#include "core/crontab/job_line.hpp"
-#include "core/syntax/expression_reader.hpp"
+#include "core/check/variables.hpp"
+#include "core/crontab/anacron.hpp"
+#include "core/syntax/dialect_rules.hpp"
+#include "core/text/words.hpp"
 
 namespace cronx {
 namespace {
 
-/// `expression` is a view into the line, and `schedule` is its reading.
-void check_schedule(const Schedule& schedule, std::string_view expression, const Line& line,
-                    const Zone& zone, std::chrono::sys_seconds now,
-                    std::vector<Finding>& findings) {
-  if (schedule.kind() != Schedule::Kind::fields) return;
-  // A schedule does not keep its spelling, so the expression is read again for that.
-  Syntax syntax;
-  Schedule again = ExpressionReader::blank();
-  ExpressionReader::read(expression, {.dialect = schedule.dialect()}, again, &syntax);
-  const Subject subject{line, expression, schedule, syntax, zone, now, findings};
-  if (check_never_fires(subject)) return;
-  check_steps(subject);
-  check_days(subject);
-  check_daylight_saving(subject);
+constexpr std::size_t most_findings = 500'000;
+
+std::chrono::sys_seconds now_of(const CheckOptions& options) {
+  return options.now.value_or(
+      std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
 }
 
-/// Asks for the system's zone once, and only if a schedule needs it.
-class ZoneCache {
-public:
-  explicit ZoneCache(const CheckOptions& options)
-      : dialect_(options.reading.expression.dialect), given_(options.zone) {}
-
-  Zone zone_of(const Schedule& schedule) {
-    if (schedule.own_zone() || schedule.dialect() != dialect_) return schedule.zone_or(given_);
-    if (!default_zone_) default_zone_ = schedule.zone_or(given_);
-    return *default_zone_;
-  }
-
-private:
-  Dialect dialect_;
-  std::optional<Zone> given_;
-  std::optional<Zone> default_zone_;
-};
-
-Finding note(std::string_view code, std::string_view message, const Line& line, Span span) {
-  return {Severity::note, code, std::string{message}, line.number, std::string{line.text}, span};
-}
-
-/// Adds notes about the file as a whole, where system cron would read it differently.
-void check_file(std::string_view text, Dialect dialect, std::vector<Finding>& findings) {
-  bool seen_carriage_return = false;
-  Line last{};
-  for (Lines lines{text}; const auto line = lines.next();) {
-    last = *line;
-    if (line->number == 1 && text.starts_with(byte_order_mark)) {
-      findings.push_back(
-          note("not-portable",
-               "system cron does not skip a byte-order mark; save the file as UTF-8 without one",
-               *line, {}));
-    }
-    if (line->has_carriage_return && !std::exchange(seen_carriage_return, true)) {
-      findings.push_back(note("crlf",
-                              "system cron takes a carriage return as part of the command; save "
-                              "the file with LF line endings",
-                              *line, {line->text.size(), 0}));
-    }
-    const std::string_view content = trim(line->text);
-    const auto assignment = assignment_in(content);
-    if (dialect == Dialect::cron && assignment && assignment->name == "CRON_TZ") {
-      findings.push_back(note(
-          "not-portable", "Debian's cron ignores CRON_TZ, and runs these jobs in the system's zone",
-          *line, span_of(content, line->text)));
-    }
-  }
-  if (!text.ends_with('\n') && !last.has_carriage_return && !trim(last.text).empty()) {
-    findings.push_back(note("final-newline",
-                            "system cron refuses a last line that has no newline; add one", last,
-                            {last.text.size(), 0}));
-  }
+/// cronx picks a value for `~` by a hash, which tells nothing of the one that cronie will pick.
+void note_random_value(const Line& line, Span expression, Dialect dialect,
+                       std::vector<Finding>& findings) {
+  const std::size_t at = expression.in(line.text).find('~');
+  if (at == std::string_view::npos || rules_of(dialect).has(Feature::hash)) return;
+  findings.push_back(finding_at(line, {expression.offset + at, 1}, Severity::note, "random-time",
+                                fmt::format("{} picks this value at random each time it loads the "
+                                            "file, so cronx's times are only an example",
+                                            name_of(dialect))));
 }
 
 void sort_by_place(std::vector<Finding>& findings) {
-  std::ranges::stable_sort(findings, {}, [](const Finding& finding) {
+  const auto place = [](const Finding& finding) {
     return std::pair{finding.line, finding.span.offset};
-  });
+  };
+  if (!std::ranges::is_sorted(findings, {}, place)) std::ranges::stable_sort(findings, {}, place);
 }
+
+/// Takes a crontab's lines in order, and hands each to the checks for its kind.
+class CrontabChecker {
+public:
+  CrontabChecker(const Crontab& crontab, const CheckOptions& options, CheckDepth depth)
+      : crontab_(crontab), options_(options), is_thorough_(depth == CheckDepth::everything) {
+    const bool is_list = !crontab.jobs.empty() && crontab.jobs.front().command.empty();
+    // A file in the default dialect may be meant for system cron too.
+    const bool may_run_in_debian = dialect_ == Dialect::cron && is_thorough_;
+    if (!is_list && (daemon_ != nullptr || may_run_in_debian)) {
+      daemon_reading_.emplace(*daemon_of(may_run_in_debian ? Dialect::vixie : dialect_),
+                              daemon_ != nullptr, options.reading.system, findings_);
+    }
+  }
+
+  std::vector<Finding> check(std::string_view text) && {
+    add_errors(text);
+    const std::optional<std::string> joined = with_lines_joined(text, dialect_);
+    for (Lines lines{joined ? *joined : text}; const auto line = lines.next();) {
+      check_line(*line);
+      // Each finding holds its line and a message, so too many would fill the memory.
+      if (findings_.size() > most_findings) throw ParseError{"there are over 500,000 findings"};
+    }
+    if (daemon_reading_) daemon_reading_->finish(text, options_.reading);
+    sort_by_place(findings_);
+    return std::move(findings_);
+  }
+
+private:
+  void add_errors(std::string_view text) {
+    findings_ = crontab_.errors;
+    if (daemon_ == nullptr) return;
+    // cronie comes with anacron, so an anacrontab that is checked alone is in its place.
+    const bool is_for_anacron = dialect_ == Dialect::cronie && !options_.reading.system &&
+                                crontab_.jobs.empty() && is_anacrontab(text);
+    bool has_told_outcome = false;
+    for (Finding& error : findings_) {
+      if (!is_active(trim(error.text))) {
+        // To the daemon, a mistake in cronx's options is only a comment.
+        error.severity = Severity::warning;
+      } else if (error.code == "anacrontab" && is_for_anacron) {
+        error.severity = Severity::note;
+      } else if (!std::exchange(has_told_outcome, true)) {
+        error.message += fmt::format("; {} {}", daemon_->name, daemon_->bad_line);
+      }
+    }
+  }
+
+  void check_line(const Line& line) {
+    const std::string_view content = trim(line.text);
+    if (next_job_ != crontab_.jobs.end() && next_job_->line == line.number) {
+      check_job_line(line, *next_job_++);
+    } else if (!is_active(content)) {
+      if (daemon_reading_) daemon_reading_->read_comment_or_blank(line);
+    } else if (const auto variable = assignment_in(content)) {
+      check_variable(line, *variable);
+    }
+  }
+
+  void check_variable(const Line& line, const Assignment& variable) {
+    if (daemon_reading_) daemon_reading_->read_variable(line, variable);
+    if (is_thorough_) check_value(variable, line, dialect_, findings_);
+    if (next_job_ == crontab_.jobs.end()) return;
+    // Whoever sets both variables knows what each is for.
+    if (variable.name == "TZ" && next_job_->schedule.own_zone()) return;
+    check_effect_on_times(variable, line, dialect_, zone_of(next_job_->schedule), findings_);
+  }
+
+  void check_job_line(const Line& line, const Job& job) {
+    const Span expression = expression_span(job, line);
+    if (daemon_reading_) daemon_reading_->read_job(line, job);
+    note_random_value(line, expression, dialect_, findings_);
+    if (!is_thorough_) return;
+    check_expression({line, expression.in(line.text), options_of(job), zone_of(job.schedule)}, now_,
+                     findings_);
+    if (!job.command.empty()) check_job(job, line, options_.reading, findings_);
+  }
+
+  /// The options with which the job's expression gives its schedule.
+  ParseOptions options_of(const Job& job) const {
+    ParseOptions options = options_.reading.expression;
+    const auto name = std::ranges::find(job.settings, "name", &JobSetting::name);
+    if (options.seed.empty() && name != job.settings.end() && name->value)
+      options.seed = *name->value;
+    if (options.seed.empty()) options.seed = job.command;
+    if (job.schedule.is_fixed_time()) {
+      options.dst_gap = job.schedule.dst_rule().gap;
+      options.dst_repeat = job.schedule.dst_rule().repeat;
+    }
+    return options;
+  }
+
+  /// Asks for the system's zone once, and only if a schedule needs it.
+  Zone zone_of(const Schedule& schedule) {
+    if (schedule.own_zone() || schedule.dialect() != dialect_)
+      return schedule.zone_or(options_.zone);
+    if (!default_zone_) default_zone_ = schedule.zone_or(options_.zone);
+    return *default_zone_;
+  }
+
+  const Crontab& crontab_;
+  const CheckOptions& options_;
+  bool is_thorough_;
+  Dialect dialect_ = options_.reading.expression.dialect;
+  /// Null unless the dialect is a daemon's.
+  const Daemon* daemon_ = daemon_of(dialect_);
+  std::chrono::sys_seconds now_ = now_of(options_);
+  std::vector<Job>::const_iterator next_job_ = crontab_.jobs.begin();
+  std::optional<Zone> default_zone_;
+  std::vector<Finding> findings_;
+  std::optional<DaemonReading> daemon_reading_;
+};
 
 }  // namespace
 
-std::vector<Finding> check(std::string_view expression, const CheckOptions& options) {
+std::vector<Finding> findings_in(std::string_view text, const Crontab& crontab,
+                                 const CheckOptions& options, CheckDepth depth) {
+  const bool is_for_daemon = daemon_of(options.reading.expression.dialect) != nullptr;
+  if (depth == CheckDepth::preview && !is_for_daemon) return crontab.errors;
+  return CrontabChecker{crontab, options, depth}.check(text);
+}
+
+std::vector<Finding> findings_in(std::string_view expression, const Schedule& schedule,
+                                 const CheckOptions& options, CheckDepth depth) {
   const Line line{1, expression, false};
-  const auto schedule = Schedule::try_parse(expression, options.reading.expression);
-  if (!schedule) return {syntax_finding(schedule.error(), line, {0, expression.size()})};
   std::vector<Finding> findings;
-  check_schedule(*schedule, expression, line, schedule->zone_or(options.zone), options.now,
-                 findings);
+  note_random_value(line, {0, expression.size()}, schedule.dialect(), findings);
+  if (depth == CheckDepth::preview) return findings;
+  check_expression({line, expression, options.reading.expression, schedule.zone_or(options.zone)},
+                   now_of(options), findings);
   sort_by_place(findings);
   return findings;
 }
 
+std::vector<Finding> check(std::string_view expression, const CheckOptions& options) {
+  const auto schedule = Schedule::try_parse(expression, options.reading.expression);
+  if (!schedule)
+    return {syntax_finding(schedule.error(), {1, expression, false}, {0, expression.size()})};
+  return findings_in(expression, *schedule, options, CheckDepth::everything);
+}
+
 std::vector<Finding> check_crontab(std::string_view text, const CheckOptions& options) {
-  Crontab crontab = Crontab::parse(text, options.reading);
-  std::vector<Finding> findings = std::move(crontab.errors);
-  ZoneCache zones{options};
-  auto job = crontab.jobs.begin();
-  for (Lines lines{text}; const auto line = lines.next();) {
-    if (job == crontab.jobs.end()) break;
-    if (line->number < job->line) continue;
-    check_schedule(job->schedule, trim(line->text).substr(0, job->expression.size()), *line,
-                   zones.zone_of(job->schedule), options.now, findings);
-    if (!job->command.empty()) check_job(*job, *line, options.reading, findings);
-    ++job;
-  }
-  if (!crontab.jobs.empty() && !crontab.jobs.front().command.empty())
-    check_file(text, options.reading.expression.dialect, findings);
-  sort_by_place(findings);
-  return findings;
+  return findings_in(text, Crontab::parse(text, options.reading), options, CheckDepth::everything);
 }
 
 }  // namespace cronx

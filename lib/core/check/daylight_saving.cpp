@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "core/check/subject.hpp"
+#include "core/crontab/daemon.hpp"
 #include "core/search/clock_change.hpp"
 #include "core/syntax/writer.hpp"
 
@@ -14,57 +15,11 @@ namespace {
 
 using std::chrono::local_seconds;
 
-/// Within this many years, a change of the clock falls on every date that it can fall on.
-constexpr std::chrono::years look_ahead{12};
-
-auto wall_clock_of(local_seconds time) {
-  return std::chrono::hh_mm_ss{time - std::chrono::floor<std::chrono::days>(time)};
-}
-
-int hour_of(local_seconds time) { return static_cast<int>(wall_clock_of(time).hours().count()); }
-
 /// Such as `2027-03-14`.
 std::string date_text(local_seconds time) {
   const std::chrono::year_month_day date{std::chrono::floor<std::chrono::days>(time)};
   return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(date.year()),
                      static_cast<unsigned>(date.month()), static_cast<unsigned>(date.day()));
-}
-
-/// Such as `02:30`.
-std::string time_text(local_seconds time) {
-  return fmt::format("{:02}:{:02}", hour_of(time), wall_clock_of(time).minutes().count());
-}
-
-/// A time of the schedule that the change of the clock at the start of `period` affects.
-struct AffectedTime {
-  ZonePeriod period;
-  local_seconds time;
-};
-
-struct ClockChanges {
-  /// The hours that any of the changes jumps over or repeats.
-  ValueSet disturbed_hours;
-  std::optional<AffectedTime> first_gap;
-  std::optional<AffectedTime> first_repeat;
-};
-
-ClockChanges coming_changes(const Subject& subject) {
-  ClockChanges changes;
-  for (ZonePeriod period = subject.zone.period_at(subject.now);
-       period.end < subject.now + look_ahead;) {
-    period = subject.zone.period_at(period.end);
-    const DisturbedTimes disturbed{period};
-    ValueSet hours;
-    for (auto time = disturbed.begin; time < disturbed.end; time += std::chrono::minutes{15})
-      hours.insert(hour_of(time));
-    changes.disturbed_hours |= hours;
-
-    std::optional<AffectedTime>& first =
-        period.jump_at_begin.count() > 0 ? changes.first_gap : changes.first_repeat;
-    if (first || (hours & subject.fields().hours).empty()) continue;
-    if (const auto time = disturbed.first_of(subject.fields())) first = AffectedTime{period, *time};
-  }
-  return changes;
 }
 
 /// The first hour after `affected` that no change disturbs, or else the last such hour of the day.
@@ -84,6 +39,19 @@ std::string_view passes_that_fire(DstRepeat repeat) {
   std::unreachable();
 }
 
+std::string outcome_at_gap(const Subject& subject, const ZonePeriod& period) {
+  if (!fires_at_jump(subject.fields(), subject.schedule.dst_rule(), period))
+    return "does not fire then";
+  const DisturbedTimes gap{period};
+  const WallClockSearch<Direction::forward> search{subject.fields()};
+  const local_seconds second = search.nearest(search.nearest(gap.begin) + std::chrono::seconds{1});
+  const Daemon* const daemon = daemon_of(subject.schedule.dialect());
+  const std::string outcome = fmt::format("fires at {} then", clock_text(gap.end));
+  if (daemon == nullptr || second > gap.end) return outcome;
+  return fmt::format("{}, and {} starts it once for each of its times up to that", outcome,
+                     daemon->name);
+}
+
 void report_clock_change(const Subject& subject, std::string_view code, const std::string& reason,
                          ValueSet disturbed_hours) {
   const ValueSet hours = subject.fields().hours;
@@ -95,7 +63,7 @@ void report_clock_change(const Subject& subject, std::string_view code, const st
   std::string effect;
   std::string fix;
   if (affected.size() == 1 && !hours.contains(safe_hour)) {
-    effect = fmt::format("; the fix moves it to hour {}, which the change leaves alone", safe_hour);
+    effect = fmt::format("moves it to hour {}, which the change leaves alone", safe_hour);
     Fields moved = subject.fields();
     moved.hours = (hours - affected) | ValueSet{safe_hour};
     if (!is_word) {
@@ -104,34 +72,36 @@ void report_clock_change(const Subject& subject, std::string_view code, const st
       fix = replaced(subject.expression, subject.syntax.body, *text);
     }
   } else if (subject.rules().has(Feature::zone_prefix)) {
-    effect = "; the fix reads the times in UTC, which never changes";
+    effect = "reads the times in UTC, which never changes";
     fix = fmt::format("CRON_TZ=UTC {}", subject.syntax.body.in(subject.expression));
   }
-  subject.report(code, is_word ? subject.syntax.body : subject.syntax.of(Field::hour),
-                 reason + effect, fix);
+  subject.report({.code = code,
+                  .fields = {Field::hour},
+                  .span = is_word ? subject.syntax.body : subject.syntax.of(Field::hour),
+                  .reason = reason,
+                  .remedy = {effect, fix}});
 }
 
 }  // namespace
 
 void check_daylight_saving(const Subject& subject) {
   if (!subject.schedule.is_fixed_time()) return;
-  const auto [disturbed_hours, gap, repeat] = coming_changes(subject);
+  const auto [disturbed_hours, gap, repeat] =
+      coming_changes(subject.fields(), subject.zone, subject.now);
   const DstRule rule = subject.schedule.dst_rule();
   if (gap) {
-    const std::string outcome = fires_at_jump(subject.fields(), rule, gap->period)
-                                    ? "fires at " + time_text(DisturbedTimes{gap->period}.end)
-                                    : "does not fire";
+    const std::string outcome = outcome_at_gap(subject, gap->period);
     report_clock_change(
         subject, "dst-gap",
-        fmt::format("on {} the clock in {} jumps over {}, so this {} then", date_text(gap->time),
-                    subject.zone.name(), time_text(gap->time), outcome),
+        fmt::format("on {} the clock in {} jumps over {}, so this {}", date_text(gap->time),
+                    subject.zone.name(), clock_text(gap->time), outcome),
         disturbed_hours);
   }
   if (repeat) {
     report_clock_change(subject, "dst-repeat",
                         fmt::format("on {} the clock in {} shows {} twice, and this fires {}",
                                     date_text(repeat->time), subject.zone.name(),
-                                    time_text(repeat->time), passes_that_fire(rule.repeat)),
+                                    clock_text(repeat->time), passes_that_fire(rule.repeat)),
                         disturbed_hours);
   }
 }

@@ -65,30 +65,42 @@ std::string with_both_days_required(const Subject& subject) {
   return text ? replaced(subject.expression, subject.syntax.body, *text) : "";
 }
 
+/// With `+`, or with a list that begins `*/32,` or `*/7,`, which is the way to do so in system
+/// cron.
+bool asks_for_both_on_purpose(const Subject& subject) {
+  const std::string_view weekday = subject.written(Field::day_of_week);
+  return weekday.starts_with('+') || weekday.starts_with("*/7,") ||
+         subject.written(Field::day_of_month).starts_with("*/32,");
+}
+
 void check_day_rule(const Subject& subject) {
   const Fields& fields = subject.fields();
   const Span span = subject.day_fields();
+  const std::vector both_fields{Field::day_of_month, Field::day_of_week};
   const std::string_view date = subject.written(Field::day_of_month);
   const std::string_view weekday = subject.written(Field::day_of_week);
   if (fields.day_rule == DayRule::either &&
       !(fields.days.is_every_day() && fields.weekdays.is_every_day())) {
-    const std::string fix = with_both_days_required(subject);
-    subject.report("day-or", span,
-                   fmt::format("this fires on days {} of the month and also on weekdays {}, not "
-                               "only when both match{}",
-                               date, weekday, fix.empty() ? "" : "; the fix asks for both"),
-                   fix);
+    subject.report({"day-or",
+                    both_fields,
+                    span,
+                    fmt::format("this fires on days {} of the month and also on weekdays {}, not "
+                                "only when both match",
+                                date, weekday),
+                    {"asks for both", with_both_days_required(subject)}});
   } else if (subject.rules().both_days == BothDays::if_one_begins_with_star &&
-             !weekday.starts_with('+') && !fields.days.is_every_day() &&
+             !asks_for_both_on_purpose(subject) && !fields.days.is_every_day() &&
              !fields.weekdays.is_every_day()) {
     const std::string fix =
         subject.rules().has(Feature::both_days_plus) ? with_both_days_required(subject) : "";
     subject.report(
-        "day-star", span,
-        fmt::format("a day field begins with *, so a day must match both {} and {}; other "
-                    "schedulers take either{}",
-                    date, weekday, fix.empty() ? "" : ", and the fix says both outright"),
-        fix);
+        {"day-star",
+         both_fields,
+         span,
+         fmt::format("a day field begins with *, so a day must match both {} and {}; other "
+                     "schedulers take either",
+                     date, weekday),
+         {"says both outright", fix}});
   }
 }
 
@@ -111,10 +123,9 @@ void check_short_months(const Subject& subject) {
     if (longest_length(month) >= day) lacking += " (but for leap years)";
   }
   if (lacking.empty()) return;
-  subject.report("short-month", subject.syntax.of(Field::day_of_month),
-                 fmt::format("there is no day {} in {}; the fix names a day that every month has",
-                             day, lacking),
-                 with_last_day(subject));
+  subject.warn("short-month", Field::day_of_month,
+               fmt::format("there is no day {} in {}", day, lacking),
+               {"names a day that every month has", with_last_day(subject)});
 }
 
 }  // namespace
@@ -135,10 +146,12 @@ bool check_never_fires(const Subject& subject) {
     field = Field::year;
     fix = subject.with_field(Field::year, "*");
   }
-  // A fix is offered only if it would fire.
-  const auto fixed = Schedule::try_parse(fix, {.dialect = subject.schedule.dialect()});
-  subject.report("never-fires", subject.syntax.of(field), "this never fires: " + reason,
-                 fixed && fixed->next(subject.now, subject.zone) ? fix : "", Severity::error);
+  subject.report({"never-fires",
+                  {field},
+                  subject.syntax.of(field),
+                  "this never fires: " + reason,
+                  {.fix = fix},
+                  Severity::error});
   return true;
 }
 

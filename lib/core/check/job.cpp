@@ -5,9 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "core/crontab/job_line.hpp"
 #include "core/syntax/expression_reader.hpp"
 #include "core/syntax/repair.hpp"
-#include "core/syntax/writer.hpp"
+
 #include "core/text/ascii.hpp"
 #include "core/text/words.hpp"
 
@@ -24,8 +25,8 @@ public:
       : job_(job),
         line_(line),
         findings_(findings),
-        expression_{skip_blanks(line.text, 0), job.expression.size()},
-        command_{trim_end(line.text).size() - job.command.size(), job.command.size()},
+        expression_(expression_span(job, line)),
+        command_(command_span(job, line)),
         first_word_(word_from(line.text, command_.offset)) {}
 
   void check_percent() const {
@@ -54,11 +55,13 @@ public:
     const Span rest = word_from(line_.text, first_word_.end());
     const std::string_view word = first_word_.in(line_.text);
     if (rest.length == 0 || !std::ranges::contains(well_known_users, word)) return;
+    const bool has_system_form =
+        job_.schedule.dialect() != Dialect::busybox &&
+        read_job_line(trim(line_.text), {{.dialect = job_.schedule.dialect()}, true});
     report("user-column", first_word_,
-           fmt::format(
-               "this runs a program called {}, since only a system crontab has a user column; drop "
-               "it, or use --system",
-               word),
+           fmt::format("this runs a program called {}, since only a system crontab has a user "
+                       "column; drop it{}",
+                       word, has_system_form ? ", or use --system" : ""),
            replaced(line_.text, between(first_word_.offset, rest.offset), ""));
   }
 
@@ -67,11 +70,6 @@ public:
     if (last_blank == std::string::npos || job_.schedule.kind() != Schedule::Kind::fields) return;
     check_command_read_as_field(last_blank);
     check_field_read_as_command();
-  }
-
-  void check_portability() const {
-    check_no_break_spaces();
-    check_extensions();
   }
 
 private:
@@ -95,8 +93,19 @@ private:
   /// As in `0 0 9 * * MOM backup`.
   void check_field_read_as_command() const {
     const std::string_view word = first_word_.in(line_.text);
-    if (word.size() < 3 || word != uppered(word) || !std::ranges::all_of(word, is_letter)) return;
     const Span longer = between(expression_.offset, first_word_.end());
+    if (!rules_of(job_.schedule.dialect()).has(Feature::six_with_seconds) &&
+        count_words(job_.expression) == 5 && first_word_.end() < command_.end() &&
+        !fault_in(longer.in(line_.text), {})) {
+      report(
+          "six-fields", first_word_,
+          fmt::format(
+              "{} is run as the command, but looks like a sixth field, and {} has no seconds there",
+              word, name_of(job_.schedule.dialect())),
+          "");
+      return;
+    }
+    if (word.size() < 3 || word != uppered(word) || !std::ranges::all_of(word, is_letter)) return;
     if (const std::string meant =
             repair(longer.in(line_.text), {.dialect = job_.schedule.dialect()});
         !meant.empty()) {
@@ -106,47 +115,9 @@ private:
     }
   }
 
-  void check_no_break_spaces() const {
-    const std::string_view before_command = line_.text.substr(0, command_.offset);
-    if (const std::size_t at = std::min(before_command.find(no_break_space),
-                                        before_command.find(narrow_no_break_space));
-        at != std::string_view::npos) {
-      std::string fix;
-      for (Span word = word_from(before_command, 0); word.length > 0;
-           word = word_from(before_command, word.end())) {
-        fix += word.in(before_command);
-        fix += ' ';
-      }
-      report("not-portable", {at, blank_at(line_.text, at)},
-             "system cron does not take a no-break space for a space", fix + job_.command,
-             Severity::note);
-    }
-  }
-
-  /// The `cron` dialect accepts more than system cron does.
-  void check_extensions() const {
-    if (job_.schedule.dialect() != Dialect::cron) return;
-    const auto fault = fault_in(job_.expression, {.dialect = Dialect::vixie});
-    if (!fault) return;
-    const bool can_rewrite =
-        job_.schedule.kind() == Schedule::Kind::fields && fault->feature != Feature::zone_prefix;
-    std::optional<std::string> portable;
-    if (can_rewrite) {
-      portable = write_fields(job_.schedule.fields().simplified(), job_.schedule.is_fixed_time(),
-                              rules_of(Dialect::vixie))
-                     .text;
-    }
-    report("not-portable", {expression_.offset + fault->span.offset, fault->span.length},
-           fmt::format("system cron has no {}", fault->kind == Fault::Kind::unsupported
-                                                    ? describe(fault->feature)
-                                                    : "seconds or years"),
-           portable ? replaced(line_.text, expression_, *portable) : "", Severity::note);
-  }
-
-  void report(std::string_view code, Span span, std::string message, std::string fix,
-              Severity severity = Severity::warning) const {
-    findings_.push_back({severity, code, std::move(message), line_.number, std::string{line_.text},
-                         span, std::move(fix)});
+  void report(std::string_view code, Span span, std::string message, std::string fix) const {
+    findings_.push_back(
+        finding_at(line_, span, Severity::warning, code, std::move(message), std::move(fix)));
   }
 
   const Job& job_;
@@ -159,11 +130,19 @@ private:
 
 }  // namespace
 
+Span expression_span(const Job& job, const Line& line) {
+  return {line.text.find(job.expression), job.expression.size()};
+}
+
+Span command_span(const Job& job, const Line& line) {
+  return {trim_end(line.text).size() - job.command.size(), job.command.size()};
+}
+
 void check_job(const Job& job, const Line& line, const CrontabOptions& options,
                std::vector<Finding>& findings) {
   const JobChecker checker{job, line, findings};
   checker.check_percent();
-  checker.check_portability();
+
   if (options.system) return;
   checker.check_user_column();
   checker.check_sixth_field();

@@ -1,13 +1,13 @@
 // Schedules that do not fire as often as their spelling suggests.
 
 #include <fmt/format.h>
-#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include <cronx/time.hpp>
 
 #include "core/check/subject.hpp"
+#include "core/search/clock_change.hpp"
 #include "core/syntax/writer.hpp"
 
 namespace cronx {
@@ -43,27 +43,38 @@ ValueSet values_of(const Fields& fields, Field field) {
   }
 }
 
-/// Whether the step in `field` alone sets the period: each finer field holds one value, and each
-/// other field holds all of its values.
-bool alone_sets_period(const Subject& subject, Field field) {
+/// Whether `@every` would keep all that the fields other than `field` say. It counts from 1970 in
+/// UTC, so each finer field must be 0, on a clock that is a whole number of units from UTC. Each
+/// other field must hold all of its values.
+bool interval_keeps_others(const Subject& subject, Field field) {
   const Fields& fields = subject.fields();
   for (const Field other : {Field::second, Field::minute, Field::hour, Field::day_of_month,
                             Field::month, Field::day_of_week}) {
+    if (other == field) continue;
+    const ValueSet values = values_of(fields, other);
     const bool finer = other < field && other <= Field::hour;
-    if (other != field &&
-        values_of(fields, other).size() != (finer ? 1 : bounds_of(other, subject.rules()).cycle))
+    if (finer ? values != ValueSet{0} : values.size() != bounds_of(other, subject.rules()).cycle)
       return false;
+  }
+  for (auto time = subject.now; time < subject.now + look_ahead;) {
+    const ZonePeriod period = subject.zone.period_at(time);
+    if (period.offset % unit_of(field).length != std::chrono::seconds{}) return false;
+    time = period.end;
   }
   return fields.years.is_every_year() && fields.day_rule == DayRule::both;
 }
 
-/// The expression with `field` written as a list. Empty if the dialect cannot keep its meaning.
-std::string with_values_listed(const Subject& subject, Field field) {
+/// The expression with both ends of `step` written. Empty if the dialect cannot keep its meaning.
+std::string with_values_written(const Subject& subject, const WrittenStep& step) {
+  const Field field = step.field;
   const Fields& fields = subject.fields();
   const ValueSet values = values_of(fields, field);
-  const std::string list = field == Field::day_of_week
-                               ? write_weekday_names({.every = values})
-                               : fmt::format("{}", fmt::join(values.begin(), values.end(), ","));
+  std::string list = write_list(values);
+  if (field == Field::day_of_week) {
+    list = write_weekday_names({.every = values});
+  } else if (values.size() > 2) {
+    list = fmt::format("{}-{}/{}", values.first(), values.last(), step.step);
+  }
   const bool needs_both = (field == Field::day_of_month || field == Field::day_of_week) &&
                           fields.day_rule == DayRule::both && !fields.days.is_every_day() &&
                           !fields.weekdays.is_every_day() &&
@@ -79,16 +90,10 @@ std::string with_values_listed(const Subject& subject, Field field) {
   return replaced(with_plus, subject.syntax.of(field), list);
 }
 
-struct Remedy {
-  /// What the fix does, to follow "the fix".
-  std::string_view effect;
-  std::string fix;
-};
-
 Remedy remedy_for(const Subject& subject, const WrittenStep& step, int cycle) {
   const auto interval = unit_of(step.field).length * step.step;
   if (subject.schedule.dialect() == Dialect::cron && interval.count() > 0 &&
-      interval <= std::chrono::years{1} && alone_sets_period(subject, step.field)) {
+      interval <= std::chrono::years{1} && interval_keeps_others(subject, step.field)) {
     return {
         "keeps even gaps, counted from 1970 in UTC",
         replaced(subject.expression, subject.syntax.body, "@every " + format_duration(interval))};
@@ -101,8 +106,7 @@ Remedy remedy_for(const Subject& subject, const WrittenStep& step, int cycle) {
             subject.with_field(
                 step.field, fmt::format("{}/{}", written.substr(0, written.find('/')), divisor))};
   }
-  const std::string fix = with_values_listed(subject, step.field);
-  return {fix.empty() ? "" : "lists the same values outright", fix};
+  return {"keeps the same times, and says so outright", with_values_written(subject, step)};
 }
 
 void check_step(const Subject& subject, const WrittenStep& step) {
@@ -115,16 +119,18 @@ void check_step(const Subject& subject, const WrittenStep& step) {
   if (!too_large && !uneven) return;
 
   const FieldUnit unit = unit_of(step.field);
-  const auto [effect, fix] = remedy_for(subject, step, cycle);
+  const std::string_view written = step.span.in(subject.expression);
   const std::string reason =
       too_large
           ? fmt::format("a step cannot pass the end of the {0}, so it chooses one {1} each {0}",
                         unit.cycle, unit.name)
           : fmt::format("the count starts again each {}, so the gaps are uneven", unit.cycle);
-  subject.report(too_large ? "step-too-large" : "uneven-step", step.span,
-                 fmt::format("{} is not every {} {}s: {}{}{}", step.span.in(subject.expression),
-                             step.step, unit.name, reason, fix.empty() ? "" : "; the fix ", effect),
-                 fix);
+  subject.report({too_large ? "step-too-large" : "uneven-step",
+                  {step.field},
+                  step.span,
+                  fmt::format("{} is not every {} {}s: {}", written,
+                              written.substr(written.find('/') + 1), unit.name, reason),
+                  remedy_for(subject, step, cycle)});
 }
 
 /// A star left in the field below a chosen one, as in `* 5 * * *`. With consecutive values, as in
@@ -135,22 +141,21 @@ void check_stray_star(const Subject& subject, Field starred, Field chosen) {
   const bool has_consecutive =
       std::ranges::any_of(values, [&](int value) { return values.contains((value + 1) % cycle); });
   if (subject.written(starred) != "*" || has_consecutive) return;
-  subject.report(
-      "every-minute", subject.syntax.of(starred),
-      fmt::format(
-          "this fires every {0} of each chosen {1}, 60 times in all; the fix fires once, at {0} 0",
-          unit_of(starred).name, unit_of(chosen).name),
-      subject.with_field(starred, "0"));
+  subject.warn("every-minute", starred,
+               fmt::format("this fires every {} of each chosen {}, 60 times in all",
+                           unit_of(starred).name, unit_of(chosen).name),
+               {fmt::format("fires once, at {} 0", unit_of(starred).name),
+                subject.with_field(starred, "0")});
 }
 
 void check_frequency(const Subject& subject) {
   const auto gap = subject.rules().shortest_gap;
   if (keeps_gap(subject.fields(), gap)) return;
-  subject.report(
-      "too-frequent", subject.syntax.of(Field::minute),
-      fmt::format("{} runs a schedule at most every {} minutes; the fix fires that often",
+  subject.warn(
+      "too-frequent", Field::minute,
+      fmt::format("{} runs a schedule at most every {} minutes",
                   name_of(subject.schedule.dialect()), gap.count()),
-      subject.with_field(Field::minute, fmt::format("*/{}", gap.count())));
+      {"fires that often", subject.with_field(Field::minute, fmt::format("*/{}", gap.count()))});
 }
 
 }  // namespace

@@ -1,26 +1,43 @@
 #pragma once
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include <cronx/check.hpp>
 
-#include "core/crontab/lines.hpp"
 #include "core/syntax/syntax.hpp"
 #include "core/text/words.hpp"
 
 namespace cronx {
 
-/// A valid expression that is being checked, and the findings so far.
+struct Remedy {
+  /// What the fix does, to follow "the fix". It may be empty.
+  std::string effect{};
+  /// A whole expression, or empty.
+  std::string fix{};
+};
+
+/// A finding about an expression, whose remedy has not been tried yet.
+struct Issue {
+  std::string_view code;
+  /// The fields that are at fault. A fix must keep the meaning of the others.
+  std::vector<Field> fields{};
+  /// Within the expression.
+  Span span{};
+  std::string reason{};
+  Remedy remedy{};
+  Severity severity = Severity::warning;
+};
+
+/// A valid expression that is being checked, and the issues so far.
 struct Subject {
-  const Line& line;
-  /// A view into the line.
   std::string_view expression;
   const Schedule& schedule;
   const Syntax& syntax;
   Zone zone;
   std::chrono::sys_seconds now;
-  std::vector<Finding>& findings;
+  std::vector<Issue>& issues;
 
   const Fields& fields() const { return schedule.fields(); }
   const DialectRules& rules() const { return rules_of(schedule.dialect()); }
@@ -34,21 +51,14 @@ struct Subject {
     return replaced(expression, syntax.of(field), text);
   }
 
-  /// Adds a finding. `span` lies within the expression, and `fix` is a whole expression or empty.
-  void report(std::string_view code, Span span, std::string message, const std::string& fix,
-              Severity severity = Severity::warning) const {
-    const Span place = span_of(expression, line.text);
-    findings.push_back({severity,
-                        code,
-                        std::move(message),
-                        line.number,
-                        std::string{line.text},
-                        {place.offset + span.offset, span.length},
-                        fix.empty() ? "" : replaced(line.text, place, fix)});
+  void report(Issue issue) const { issues.push_back(std::move(issue)); }
+  /// A warning about one whole field.
+  void warn(std::string_view code, Field field, std::string reason, Remedy remedy) const {
+    report({code, {field}, syntax.of(field), std::move(reason), std::move(remedy)});
   }
 };
 
-// Each check adds its findings to the subject, whose schedule must have fields.
+// Each check adds its issues to the subject, whose schedule must have fields.
 
 /// Returns whether the schedule never fires, which makes the other checks pointless.
 bool check_never_fires(const Subject& subject);

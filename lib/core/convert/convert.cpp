@@ -10,7 +10,10 @@
 
 #include "core/convert/rewrite.hpp"
 #include "core/convert/systemd.hpp"
+#include "core/search/clock_change.hpp"
 #include "core/text/ascii.hpp"
+#include "core/zone/offset.hpp"
+#include "core/zone/same_offsets.hpp"
 
 namespace cronx {
 namespace {
@@ -73,18 +76,32 @@ std::string_view passes(DstRepeat repeat) {
   std::unreachable();
 }
 
-void add_dst_caveats(Conversion& conversion, DstRule source, DstRule result,
-                     std::string_view target) {
-  if (source.gap != result.gap) {
+/// Whether the schedule fires at the jump that opens `period` in any case, for a time of its own.
+bool names_time_of_jump(const Fields& fields, const ZonePeriod& period) {
+  return nearest_at_offset<Direction::forward>(fields, period.begin, period.offset) == period.begin;
+}
+
+/// `result` is the target's rule. It matters only if a coming change of the clock meets a time.
+void add_dst_caveats(Conversion& conversion, const Schedule& schedule, DstRule result,
+                     std::string_view target, const ConvertOptions& options) {
+  const DstRule source = schedule.dst_rule();
+  if (source == result) return;
+  const Zone zone = schedule.zone_or(options.zone);
+  const auto now = options.now.value_or(
+      std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
+  const auto [hours, gap, repeat] = coming_changes(schedule.fields(), zone, now);
+  if (gap && source.gap != result.gap && !names_time_of_jump(schedule.fields(), gap->period)) {
     conversion.caveats.push_back(
-        fmt::format("when daylight saving jumps over a time, {} {}", target,
+        fmt::format("when daylight saving jumps over {} in {}, {} {}", clock_text(gap->time),
+                    zone.name(), target,
                     result.gap == DstGap::skip ? "skips it, where the original fires at the jump"
                                                : "fires at the jump, where the original skips it"));
   }
-  if (source.repeat != result.repeat) {
+  if (repeat && source.repeat != result.repeat) {
     conversion.caveats.push_back(fmt::format(
-        "when daylight saving repeats a time, {} fires at {}, where the original fires at {}",
-        target, passes(result.repeat), passes(source.repeat)));
+        "when daylight saving repeats {} in {}, {} fires at {}, where the original fires at {}",
+        clock_text(repeat->time), zone.name(), target, passes(result.repeat),
+        passes(source.repeat)));
   }
 }
 
@@ -103,7 +120,8 @@ Conversion convert_interval(const Schedule& schedule, const Target& target) {
   return conversion;
 }
 
-Conversion convert_to(const Target& target, const Schedule& schedule) {
+Conversion convert_to(const Target& target, const Schedule& schedule,
+                      const ConvertOptions& options) {
   if (schedule.kind() == Schedule::Kind::reboot)
     return refused(target.name, describe(Feature::reboot_word));
   if (schedule.kind() == Schedule::Kind::interval) return convert_interval(schedule, target);
@@ -125,38 +143,45 @@ Conversion convert_to(const Target& target, const Schedule& schedule) {
   if (!target.merges_lines && overlap(*parts)) {
     conversion.caveats.emplace_back("on some days more than one line fires at the same instant");
   }
-  add_dst_caveats(conversion, schedule.dst_rule(), target.dst_rule(conversion.expressions.front()),
-                  target.name);
+  add_dst_caveats(conversion, schedule, target.dst_rule(conversion.expressions.front()),
+                  target.name, options);
   const bool source_in_utc = rules_of(schedule.dialect()).has(Feature::utc_by_default);
   if (!schedule.own_zone() && source_in_utc != target.utc_by_default) {
-    conversion.caveats.push_back(fmt::format(
+    conversion.default_zone_caveat = fmt::format(
         "unless it is given a zone, {} reads the times in UTC, and {} in the system's zone",
         source_in_utc ? name_of(schedule.dialect()) : target.name,
-        source_in_utc ? target.name : name_of(schedule.dialect())));
+        source_in_utc ? target.name : name_of(schedule.dialect()));
   }
   return conversion;
 }
 
-/// Other schedulers take a zone's name but not an offset.
-bool is_offset(const Zone& zone) { return !is_letter(zone.name().front()); }
+/// Other schedulers take a zone's name, but not an offset or a POSIX rule.
+bool has_name(const Zone& zone) {
+  return is_letter(zone.name().front()) && Zone::try_named(zone.name());
+}
+
+constexpr std::string_view unnamed_zone = "offset or rule as a zone";
 
 }  // namespace
 
-Conversion convert(const Schedule& schedule, Dialect target) {
+Conversion convert(const Schedule& schedule, Dialect target, const ConvertOptions& options) {
   const DialectRules& rules = rules_of(target);
   const auto& zone = schedule.own_zone();
-  if (zone && !rules.has(Feature::zone_prefix) &&
-      !(rules.has(Feature::utc_by_default) && zone == Zone::utc())) {
+  const bool takes_zone = rules.has(Feature::zone_prefix) || !rules.zone_setting.empty();
+  if (zone && !takes_zone &&
+      !(rules.has(Feature::utc_by_default) && have_same_offsets(*zone, Zone::utc()))) {
     return refused(
         name_of(target),
         "zone in an expression; drop CRON_TZ, and set the zone where the job is defined");
   }
-  if (zone && is_offset(*zone) && target != Dialect::cron)
-    return refused(name_of(target), "offset as a zone");
+  if (zone && takes_zone && !has_name(*zone) &&
+      !(target == Dialect::cron && looks_like_offset(zone->name())))
+    return refused(name_of(target), unnamed_zone);
   const bool keeps_reboot =
       schedule.kind() == Schedule::Kind::reboot && rules.has(Feature::reboot_word);
   const bool keeps_interval =
       schedule.kind() == Schedule::Kind::interval && target == Dialect::cron;
+  if (keeps_reboot && !rules.has(Feature::zone_prefix)) return {{"@reboot"}};
   if (keeps_reboot || keeps_interval) return {{to_expression(schedule)}};
 
   const bool fixed_time = schedule.is_fixed_time();
@@ -165,30 +190,34 @@ Conversion convert(const Schedule& schedule, Dialect target) {
       .write = [&](const Fields& fields) { return write_fields(fields, fixed_time, rules); },
       .dst_rule =
           [&](const std::string& text) {
+            if (zone && rules.has(Feature::zone_variable_is_tz))
+              return DstRule{DstGap::skip, DstRepeat::both};
             return Schedule::parse(text, {.dialect = target}).dst_rule();
           },
       .utc_by_default = rules.has(Feature::utc_by_default)};
-  Conversion conversion = convert_to(dialect, schedule);
-  if (zone && rules.has(Feature::zone_prefix) && !conversion.expressions.empty()) {
-    const std::string name = schedule.kind() == Schedule::Kind::interval ? "UTC" : zone->name();
+  Conversion conversion = convert_to(dialect, schedule, options);
+  if (!zone || !takes_zone || conversion.expressions.empty()) return conversion;
+  const std::string name = schedule.kind() == Schedule::Kind::interval ? "UTC" : zone->name();
+  if (rules.has(Feature::zone_prefix)) {
     for (std::string& expression : conversion.expressions)
       expression = fmt::format("CRON_TZ={} {}", name, expression);
-    if (target == Dialect::kubernetes)
-      conversion.caveats.emplace_back("a CronJob wants the zone in spec.timeZone, not as a prefix");
+  } else {
+    conversion.caveats.insert(conversion.caveats.begin(),
+                              fmt::format("set {} to {}", rules.zone_setting, name));
   }
   return conversion;
 }
 
-Conversion convert_to_systemd(const Schedule& schedule) {
+Conversion convert_to_systemd(const Schedule& schedule, const ConvertOptions& options) {
   const std::optional<Zone> zone =
       schedule.kind() == Schedule::Kind::interval ? Zone::utc() : schedule.own_zone();
-  if (zone && is_offset(*zone)) return refused("systemd", "offset as a zone");
+  if (zone && !has_name(*zone)) return refused("systemd", unnamed_zone);
   Conversion conversion =
       convert_to({.name = "systemd",
                   .write = write_calendar_event,
                   .dst_rule = [](const std::string&) { return systemd_dst_rule; },
                   .merges_lines = true},
-                 schedule);
+                 schedule, options);
   if (zone) {
     for (std::string& expression : conversion.expressions)
       expression += fmt::format(" {}", zone->name());

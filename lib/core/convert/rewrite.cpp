@@ -90,6 +90,17 @@ Parts split_dates(const Fields& fields) {
   return parts;
 }
 
+/// Two lines that share the days which are counted from the month's end.
+Parts halve_last_days(const Fields& fields) {
+  const ValueSet offsets = fields.days.from_end;
+  if (offsets.size() < 2) return {};
+  const ValueSet nearer =
+      offsets & ValueSet::range(0, *std::ranges::next(offsets.begin(), offsets.size() / 2));
+  const ValueSet first_half = nearer == offsets ? ValueSet{offsets.first()} : nearer;
+  return {with_days(fields, {.from_end = first_half}, fields.weekdays, fields.day_rule),
+          with_days(fields, {.from_end = offsets - first_half}, fields.weekdays, fields.day_rule)};
+}
+
 /// A line for each member with L or #.
 Parts split_weekdays(const Fields& fields) {
   Parts parts;
@@ -196,6 +207,7 @@ std::vector<Parts> rewrites_of(const Fields& fields) {
                               as_dates_or_weekdays(fields),
                               as_dates_on_weekdays(fields, Counting::from_start),
                               as_dates_on_weekdays(fields, Counting::from_end),
+                              halve_last_days(fields),
                               split_dates(fields),
                               split_weekdays(fields)};
   // A rewrite may change the days, so each is compared with the original in every shape of month.

@@ -50,6 +50,20 @@ std::string weekday_prefix(ValueSet weekdays) {
          ' ';
 }
 
+/// systemd takes days up to the 28th from the end in a list's first member, and allows three fewer
+/// in each member after that.
+bool systemd_takes_last_days(ValueSet days) {
+  int farthest = 28;
+  for (const auto [first, last, step] : progressions({days.begin(), days.end()})) {
+    // A progression with a step is written as a list.
+    const int members = step == 1 ? 1 : (last - first) / step + 1;
+    farthest -= 3 * (members - 1);
+    if (last > farthest) return false;
+    farthest -= 3;
+  }
+  return true;
+}
+
 }  // namespace
 
 Written write_calendar_event(const Fields& fields) {
@@ -60,6 +74,7 @@ Written write_calendar_event(const Fields& fields) {
     return {.lacking = "way to name those days"};
   }
   const ValueSet last_days = ValueSet::from_bits(days.from_end.bits() << 1);  // ~1 is the last day.
+  if (from_end && !systemd_takes_last_days(last_days)) return {.lacking = "way to name those days"};
   const std::string date =
       from_end ? "~" + component(last_days, {}) : "-" + component(days.numbered, all_days);
   return {

@@ -1,5 +1,10 @@
 cronx_sources(cronx
+  anacron.cpp
+  command.cpp
   crontab.cpp
   finding.cpp
   job_line.cpp
+  job_line_diagnosis.cpp
+  job_words.cpp
+  lines.cpp
 )

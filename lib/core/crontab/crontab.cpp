@@ -5,11 +5,14 @@
 
 #include <cronx/crontab.hpp>
 
+#include "core/crontab/anacron.hpp"
 #include "core/crontab/job_line.hpp"
 #include "core/crontab/lines.hpp"
 #include "core/syntax/expression_reader.hpp"
+#include "core/text/text.hpp"
 #include "core/text/words.hpp"
 #include "core/zone/database.hpp"
+#include "core/zone/offset.hpp"
 
 namespace cronx {
 namespace {
@@ -24,16 +27,25 @@ void refuse_if_not_a_crontab(std::string_view text) {
     throw ParseError{"this holds NUL bytes, so it is binary or UTF-16; a crontab is plain text"};
   }
   if (text.size() > max_crontab_bytes) throw ParseError{"the crontab is over the limit of 64 MiB"};
+}
+
+ParseError too_many_entries() {
+  return ParseError{"the crontab is over the limit of 500,000 jobs, variables and options"};
+}
+
+/// The number of lines that are neither blank nor comments. Throws if they pass a limit.
+std::size_t count_active_lines(std::string_view text) {
+  std::size_t count = 0;
   for (Lines lines{text}; const auto line = lines.next();) {
     if (line->text.size() > max_crontab_line_bytes) {
       throw ParseError{fmt::format("line {} is over the limit of 128 KiB", line->number)};
     }
+    if (is_active(trim(line->text)) && ++count > max_crontab_entries) throw too_many_entries();
   }
+  return count;
 }
 
-bool is_job(std::string_view line) {
-  return !line.empty() && !line.starts_with('#') && !assignment_in(line);
-}
+bool is_job(std::string_view line) { return is_active(line) && !assignment_in(line); }
 
 /// What follows the `#` signs of a comment.
 std::string_view uncommented(std::string_view line) {
@@ -53,8 +65,10 @@ bool has_commands(std::string_view text, const CrontabOptions& options) {
 
 class CrontabReader {
 public:
-  CrontabReader(const CrontabOptions& options, bool with_commands)
-      : options_(options), with_commands_(with_commands) {}
+  CrontabReader(const CrontabOptions& options, bool with_commands, std::size_t active_lines)
+      : options_(options), with_commands_(with_commands), entries_(active_lines) {
+    crontab_.jobs.reserve(active_lines);
+  }
 
   Crontab read(std::string_view text) && {
     for (Lines lines{text}; const auto line = lines.next();) {
@@ -85,13 +99,41 @@ private:
 
   void read_variable(const Line& line, const Assignment& assignment) {
     crontab_.variables.push_back({std::string{assignment.name}, std::string{assignment.value}});
-    if (assignment.name != "CRON_TZ") return;
-    if (assignment.value.empty()) {
-      zone_.reset();
-    } else if (const auto zone = Zone::try_named(assignment.value)) {
-      zone_ = zone;
-    } else {
-      report(zone_name_error(assignment.value), line, assignment.value);
+    if (assignment.name == "CRON_TZ" && !rules_.has(Feature::zone_variable_ignored))
+      read_zone(line, assignment.value);
+    if (assignment.name == "RANDOM_DELAY" && rules_.has(Feature::job_flags))
+      read_random_delay(line, assignment.value);
+  }
+
+  void read_zone(const Line& line, std::string_view name) {
+    zone_ = name.empty() ? std::nullopt : Zone::try_named(name);
+    if (name.empty()) return;
+    if (rules_.has(Feature::zone_variable_is_tz)) {
+      // The C library takes any name that it does not know for UTC.
+      if (!zone_) zone_ = Zone::try_posix_rule(name);
+      if (zone_ && looks_like_offset(name)) {
+        report(
+            ParseError{"cronie takes no offset here, and would run these jobs in UTC; name a zone"},
+            line, name);
+      } else if (zone_ && zone_ != Zone::utc() && zone_->name() != name) {
+        report(
+            ParseError{
+                "cronie needs the name in its exact letter case, or it runs these jobs in UTC",
+                name,
+                {0, name.size()},
+                zone_->name()},
+            line, name);
+      }
+    }
+    if (!zone_) report(zone_name_error(name), line, name);
+  }
+
+  void read_random_delay(const Line& line, std::string_view minutes) {
+    constexpr std::int64_t most = std::chrono::minutes{std::chrono::days{1}}.count();
+    random_delay_ = minutes.empty() ? 0 : whole_number(minutes).value_or(-1);
+    if (random_delay_ < 0 || random_delay_ > most) {
+      report(ParseError{"RANDOM_DELAY takes a number of minutes, from 0 to 1440"}, line, minutes);
+      random_delay_ = 0;
     }
   }
 
@@ -172,7 +214,16 @@ private:
       }
       name_ = value;
     }
+    if (++entries_ > max_crontab_entries) throw too_many_entries();
     settings_.push_back(std::move(setting));
+    return true;
+  }
+
+  bool report_if_anacron(const Line& line, std::string_view content) {
+    const auto job = read_anacron_line(content);
+    if (!job) return false;
+    report(ParseError{describe(*job)}, line, job->period);
+    crontab_.errors.back().code = "anacrontab";
     return true;
   }
 
@@ -180,11 +231,13 @@ private:
                                    const CrontabOptions& options) {
     if (with_commands_) {
       auto job = read_job_line(content, options);
-      if (!job) report(diagnose_job_line(content, options), line, content);
+      if (!job && !report_if_anacron(line, content))
+        report(diagnose_job_line(content, options), line, content);
       return job;
     }
     const ParseResult result = Schedule::try_parse(content, options.expression);
     if (result) return JobLine{*result, content};
+    if (report_if_anacron(line, content)) return std::nullopt;
     // The text may be a crontab after all, whose only job is this faulty one. So the line is
     // diagnosed as a job, unless only its reading as an expression has a fix.
     const ParseError as_job = diagnose_job_line(content, options);
@@ -196,6 +249,12 @@ private:
   void read_job(const Line& line, std::string_view content) {
     CrontabOptions options = options_;
     if (options.expression.seed.empty()) options.expression.seed = name_;
+    if (zone_ && rules_.has(Feature::zone_variable_is_tz)) {
+      options.expression.dst_gap = options.expression.dst_gap.value_or(DstGap::skip);
+      options.expression.dst_repeat = options.expression.dst_repeat.value_or(DstRepeat::both);
+    }
+    if (random_delay_ > 0)
+      settings_.insert(settings_.begin(), {"jitter", fmt::format("{}m", random_delay_)});
     if (const auto job = read_line(line, content, options)) {
       crontab_.jobs.push_back(
           {zone_ && !job->schedule.own_zone() ? job->schedule.in_zone(*zone_) : job->schedule,
@@ -207,9 +266,13 @@ private:
   }
 
   const CrontabOptions& options_;
+  const DialectRules& rules_ = rules_of(options_.expression.dialect);
   bool with_commands_;
+  std::size_t entries_;
   Crontab crontab_;
+  // What the variables so far say about the jobs below them.
   std::optional<Zone> zone_;
+  std::int64_t random_delay_ = 0;
   std::map<std::string_view, std::size_t> name_lines_;
   // The options that have been read for the next job.
   std::vector<JobSetting> settings_;
@@ -222,29 +285,11 @@ private:
 
 Crontab Crontab::parse(std::string_view text, const CrontabOptions& options) {
   refuse_if_not_a_crontab(text);
-  return CrontabReader{options, options.system || has_commands(text, options)}.read(text);
-}
-
-ShellCommand shell_command(const Job& job) {
-  if (rules_of(job.schedule.dialect()).has(Feature::literal_percent)) return {job.command, {}};
-  ShellCommand result;
-  std::string* part = &result.script;
-  for (std::size_t i = 0; i < job.command.size(); ++i) {
-    const char c = job.command[i];
-    if (c == '\\' && i + 1 < job.command.size()) {
-      const char escaped = job.command[++i];
-      if (escaped != '%') *part += '\\';
-      *part += escaped;
-    } else if (c != '%') {
-      *part += c;
-    } else if (part == &result.script) {
-      part = &result.input;
-    } else {
-      *part += '\n';
-    }
-  }
-  if (!result.input.empty() && !result.input.ends_with('\n')) result.input += '\n';
-  return result;
+  const std::optional<std::string> joined = with_lines_joined(text, options.expression.dialect);
+  if (joined) text = *joined;
+  const std::size_t active_lines = count_active_lines(text);
+  return CrontabReader{options, options.system || has_commands(text, options), active_lines}.read(
+      text);
 }
 
 }  // namespace cronx

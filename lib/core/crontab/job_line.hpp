@@ -9,10 +9,15 @@
 
 namespace cronx {
 
+/// Whether a line, which has no blanks at its ends, is neither blank nor a comment.
+constexpr bool is_active(std::string_view line) { return !line.empty() && !line.starts_with('#'); }
+
 /// A `NAME = value` line.
 struct Assignment {
   std::string_view name;
   std::string_view value;
+  /// The value with its quotes.
+  std::string_view written_value;
 };
 
 /// Nothing for a job, even one that holds `=` or begins with a zone.

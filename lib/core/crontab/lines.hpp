@@ -1,8 +1,11 @@
 #pragma once
 
 #include <optional>
+#include <string>
 #include <string_view>
+#include <utility>
 
+#include <cronx/dialect.hpp>
 #include <cronx/finding.hpp>
 
 namespace cronx {
@@ -15,6 +18,7 @@ struct Line {
   /// Without its ending.
   std::string_view text;
   bool has_carriage_return;
+  bool has_byte_order_mark = false;
 };
 
 /// Gives a crontab's lines one at a time.
@@ -32,8 +36,9 @@ public:
         text.ends_with('\r') || (ending_ == '\r' && end != std::string_view::npos);
     if (text.ends_with('\r')) text.remove_suffix(1);
     // On any line, since files that were joined keep their marks.
-    if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
-    return Line{++count_, text, has_carriage_return};
+    const bool has_mark = text.starts_with(byte_order_mark);
+    if (has_mark) text.remove_prefix(byte_order_mark.size());
+    return Line{++count_, text, has_carriage_return, has_mark};
   }
 
 private:
@@ -42,6 +47,17 @@ private:
   std::size_t count_ = 0;
 };
 
+/// The text with each line that ends in a backslash joined to the next, and blank lines after it so
+/// that the others keep their numbers. Nothing if the dialect or the text has no such lines.
+std::optional<std::string> with_lines_joined(std::string_view text, Dialect dialect);
+
+/// A finding with its place in `line`.
+inline Finding finding_at(const Line& line, Span span, Severity severity, std::string_view code,
+                          std::string message, std::string fix = {}) {
+  return {severity, code,          std::move(message), line.number, std::string{line.text},
+          span,     std::move(fix)};
+}
+
 /// `error`, which is about the part of `line` at `part`, as a finding about the whole line.
 inline Finding syntax_finding(const ParseError& error, const Line& line, Span part) {
   const Span span =
@@ -49,11 +65,7 @@ inline Finding syntax_finding(const ParseError& error, const Line& line, Span pa
   std::string fix;
   if (!error.fix().empty())
     fix = std::string{line.text}.replace(part.offset, part.length, error.fix());
-  return {.message = error.what(),
-          .line = line.number,
-          .text = std::string{line.text},
-          .span = span,
-          .fix = fix};
+  return finding_at(line, span, Severity::error, "syntax", error.what(), fix);
 }
 
 }  // namespace cronx

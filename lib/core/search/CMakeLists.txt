@@ -1,5 +1,6 @@
 cronx_sources(cronx
   agenda.cpp
+  clock_change.cpp
   difference.cpp
   fields.cpp
   hash.cpp

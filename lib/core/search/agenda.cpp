@@ -23,7 +23,7 @@ struct TakenLater {
 }  // namespace
 
 void Agenda::add(const Schedule& schedule, const Zone& zone) {
-  members_.push_back({&schedule, zone});
+  members_.push_back({schedule, zone});
   push_following(members_.size() - 1, from_);
 }
 
@@ -41,8 +41,8 @@ std::optional<Agenda::Entry> Agenda::take() {
 void Agenda::push_following(std::size_t index, sys_seconds time) {
   const auto& [schedule, zone] = members_[index];
   // A search never returns its starting time, so that can stand for "none".
-  const sys_seconds following = order_ == Order::next ? schedule->next(time, zone).value_or(time)
-                                                      : schedule->prev(time, zone).value_or(time);
+  const sys_seconds following = order_ == Order::next ? schedule.next(time, zone).value_or(time)
+                                                      : schedule.prev(time, zone).value_or(time);
   if (following == time) return;
   heap_.emplace_back(following, index);
   if (heap_.size() > 1) std::push_heap(heap_.begin(), heap_.end(), TakenLater{order_});

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <optional>
+#include <string>
 
 #include <cronx/schedule.hpp>
 
@@ -44,5 +45,27 @@ inline bool fires_at_jump(const Fields& fields, DstRule rule, const ZonePeriod& 
   return rule.gap == DstGap::run && period.jump_at_begin.count() > 0 &&
          period.jump_at_begin < correction && DisturbedTimes{period}.first_of(fields);
 }
+
+/// Within this many years, a change of the clock falls on every date that it can fall on.
+inline constexpr std::chrono::years look_ahead{12};
+
+/// A time of a schedule that the change of the clock at the start of `period` skips or repeats.
+struct AffectedTime {
+  ZonePeriod period;
+  std::chrono::local_seconds time;
+};
+
+struct ClockChanges {
+  /// The hours that any of the changes jumps over or repeats.
+  ValueSet disturbed_hours;
+  std::optional<AffectedTime> first_gap;
+  std::optional<AffectedTime> first_repeat;
+};
+
+/// What the changes of the clock within `look_ahead` do to the times that `fields` names.
+ClockChanges coming_changes(const Fields& fields, const Zone& zone, std::chrono::sys_seconds now);
+
+/// Such as `02:30`.
+std::string clock_text(std::chrono::local_seconds time);
 
 }  // namespace cronx

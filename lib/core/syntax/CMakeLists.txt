@@ -5,5 +5,6 @@ cronx_sources(cronx
   field_reader.cpp
   parse.cpp
   repair.cpp
+  translation.cpp
   writer.cpp
 )

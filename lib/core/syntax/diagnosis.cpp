@@ -4,6 +4,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <span>
+#include <vector>
 
 #include <cronx/time.hpp>
 
@@ -59,23 +62,48 @@ std::string weekdays_read_as(std::string_view written, Dialect dialect) {
   return write_weekday_names(schedule.fields().weekdays);
 }
 
-std::string ambiguous_weekday_message(std::string_view written) {
+/// Such as `--dialect cron or quartz`: up to two of `dialects` that take `text`. It may be empty.
+std::string valid_with(std::span<const Dialect> dialects, std::string_view text,
+                       const DialectFilter& filter, std::string_view separator) {
+  std::vector<std::string_view> names;
+  for (const Dialect dialect : dialects) {
+    if (names.size() < 2 && !fault_in(text, {.dialect = dialect}) && (!filter || filter(dialect)))
+      names.push_back(name_of(dialect));
+  }
+  return names.empty() ? "" : fmt::format("--dialect {}", fmt::join(names, separator));
+}
+
+std::string ambiguous_weekday_message(std::string_view written, std::string_view choices) {
   return fmt::format(
       "day of week: {} is {} in cron but {} in Quartz, whose ? this expression uses; "
-      "write day names, or choose with --dialect quartz or --dialect spring",
+      "write day names{}{}",
       in_quotes(written), weekdays_read_as(written, Dialect::cron),
-      weekdays_read_as(written, Dialect::quartz));
+      weekdays_read_as(written, Dialect::quartz), choices.empty() ? "" : ", or choose with ",
+      choices);
+}
+
+std::string unknown_word_message(std::string_view written, const DialectRules& rules) {
+  if (!rules.has(Feature::words))
+    return fmt::format("unknown word {}; {} has no @ words", in_quotes(written),
+                       name_of(rules.dialect));
+  std::vector<std::string_view> words{"@yearly", "@monthly", "@weekly", "@daily", "@hourly"};
+  if (rules.has(Feature::reboot_word)) words.emplace_back("@reboot");
+  if (rules.has(Feature::every_word)) words.emplace_back("@every");
+  return fmt::format("unknown word {}; use {} or {}", in_quotes(written),
+                     fmt::join(words.begin(), words.end() - 1, ", "), words.back());
 }
 
 /// Whether `feature` is written within one field, and not as a prefix or an `@` word.
 bool is_within_field(Feature feature) {
   switch (feature) {
     case Feature::zone_prefix:
+    case Feature::wrapper:
     case Feature::words:
     case Feature::words_in_any_case:
     case Feature::midnight_word:
     case Feature::reboot_word:
-    case Feature::every_word: return false;
+    case Feature::every_word:
+    case Feature::every_in_days: return false;
     default: return true;
   }
 }
@@ -91,6 +119,9 @@ std::string unsupported_message(const Fault& fault, std::string_view written) {
   }
   std::string message = fmt::format("{} cannot be used: {} has no {}", in_quotes(written),
                                     name_of(fault.dialect), describe(fault.feature));
+  const std::string_view zone_setting = rules_of(fault.dialect).zone_setting;
+  if (fault.feature == Feature::zone_prefix && !zone_setting.empty())
+    return fmt::format("{}; set it in {}", message, zone_setting);
   return is_within_field(fault.feature) ? fmt::format("{}: {}", name_of(fault.field), message)
                                         : message;
 }
@@ -108,10 +139,7 @@ std::string message_for(const Fault& fault, std::string_view text) {
     case Kind::field_count: return field_count_message(written, rules);
     case Kind::bad_zone: return zone_name_error(written).what();
     case Kind::bad_interval: return interval_message(written);
-    case Kind::unknown_word:
-      return fmt::format(
-          "unknown word {}; use @yearly, @monthly, @weekly, @daily, @hourly, @reboot or @every",
-          in_quotes(written));
+    case Kind::unknown_word: return unknown_word_message(written, rules);
     case Kind::unclosed_wrapper: return "cron( is not closed";
     case Kind::trailing_text:
       return fmt::format("unexpected {} after the schedule", in_quotes(written));
@@ -127,23 +155,13 @@ std::string message_for(const Fault& fault, std::string_view text) {
     case Kind::bad_step: return in_field("is not a step; after / comes a number, 1 or more");
     case Kind::bad_offset: return in_field("is out of range; use L-1 to L-30");
     case Kind::bad_occurrence: return in_field("is out of range; after # comes 1-5");
+    case Kind::only_day_zero: return in_field("chooses only day 0, which never comes");
     case Kind::unsupported: return unsupported_message(fault, written);
     case Kind::needs_one_question:
       return fmt::format("{} needs ? in exactly one of day of month and day of week",
                          name_of(fault.dialect));
     default: return "the expression is empty; write one such as \"*/10 * * * *\"";
   }
-}
-
-/// The end of a message that names up to two dialects in which `text` is valid. It may be empty.
-std::string other_dialects(std::string_view text) {
-  std::vector<std::string_view> names;
-  for (const DialectRules& rules : dialect_table) {
-    if (names.size() < 2 && !fault_in(text, {.dialect = rules.dialect}))
-      names.push_back(name_of(rules.dialect));
-  }
-  if (names.empty()) return {};
-  return fmt::format("; it is valid with --dialect {}", fmt::join(names, " or "));
 }
 
 /// The start of what looks like a command after a valid schedule, as in a line pasted from a
@@ -167,20 +185,21 @@ std::optional<std::size_t> command_after_schedule(std::string_view text,
 
 }  // namespace
 
-ParseError diagnose(const Fault& fault, std::string_view text, const ParseOptions& options) {
+ParseError diagnose(const Fault& fault, std::string_view text, const ParseOptions& options,
+                    const DialectFilter& filter) {
   if (fault.kind == Kind::too_long) {
     return ParseError{
         fmt::format("the expression is {} bytes long; the limit is 4 KiB", text.size())};
   }
   if (fault.kind == Kind::ambiguous_weekday) {
-    return ParseError{ambiguous_weekday_message(fault.span.in(text)), text, fault.span};
+    const std::string choices =
+        valid_with(std::array{Dialect::quartz, Dialect::spring}, text, filter, " or --dialect ");
+    return ParseError{ambiguous_weekday_message(fault.span.in(text), choices), text, fault.span};
   }
 
-  const std::string elsewhere = other_dialects(text);
-  // Text that another scheduler accepts was more likely written for it than mistyped.
-  const bool is_foreign = !elsewhere.empty() && options.dialect == Dialect::cron;
-  const std::string fix = is_foreign ? "" : repair(text, options);
-  if (fix.empty() && !is_foreign) {
+  const std::string elsewhere = valid_with(all_dialects, text, filter, " or ");
+  const std::string fix = repair(text, options);
+  if (fix.empty() && elsewhere.empty()) {
     if (const auto command = command_after_schedule(text, options)) {
       return ParseError{
           "this looks like a command; give the schedule alone, or a whole crontab with -f", text,
@@ -189,7 +208,9 @@ ParseError diagnose(const Fault& fault, std::string_view text, const ParseOption
     }
   }
   if (const auto slip = find_slip(text)) return ParseError{slip->message, text, slip->span, fix};
-  return ParseError{message_for(fault, text) + elsewhere, text, fault.span, fix};
+  std::string message = message_for(fault, text);
+  if (!elsewhere.empty()) message += "; it is valid with " + elsewhere;
+  return ParseError{message, text, fault.span, fix};
 }
 
 }  // namespace cronx

@@ -21,35 +21,19 @@ constexpr DstRule second_pass{DstGap::skip, DstRepeat::last};
 // docs/dialects.md gives the source of each row.
 constexpr std::array<DialectRules, all_dialects.size()> dialect_table{{
     {.dialect = Dialect::cron,
-     .features = {five_fields,
-                  six_with_seconds,
-                  seven_fields,
-                  zone_prefix,
-                  full_names,
-                  open_step,
-                  large_step,
-                  wrapping_range,
-                  hash,
-                  question_in_days,
-                  last_and_nearest,
-                  from_end,
-                  zero_from_end,
-                  nearest_from_end,
-                  listed_dates,
-                  listed_weekdays,
-                  hash_last,
-                  both_days_plus,
-                  words,
-                  words_in_any_case,
-                  midnight_word,
-                  reboot_word,
-                  every_word},
+     .features =
+         {five_fields,       six_with_seconds, seven_fields,   zone_prefix,    full_names,
+          open_step,         large_step,       wrapping_range, hash,           random_value,
+          question_in_days,  last_and_nearest, from_end,       zero_from_end,  nearest_from_end,
+          listed_dates,      listed_weekdays,  hash_last,      both_days_plus, words,
+          words_in_any_case, midnight_word,    reboot_word,    every_word,     every_in_days},
      .weekday_numbers = WeekdayNumbers::zero_to_seven,
      .both_days = BothDays::if_one_begins_with_star,
      .fixed_time_dst = once_a_day,
      .other_dst = follows_clock},
     {.dialect = Dialect::vixie,
-     .features = {five_fields, large_step, words, midnight_word, reboot_word},
+     .features = {five_fields, large_step, words, midnight_word, reboot_word, paired_backslash,
+                  zone_variable_ignored},
      .weekday_numbers = WeekdayNumbers::zero_to_seven,
      .both_days = BothDays::if_one_begins_with_star,
      .fixed_time_dst = once_a_day,
@@ -63,12 +47,13 @@ constexpr std::array<DialectRules, all_dialects.size()> dialect_table{{
      .fixed_time_dst = first_pass,
      .other_dst = first_pass},
     {.dialect = Dialect::kubernetes,
-     .features = {five_fields, zone_prefix, open_step, large_step, question_in_days,
-                  question_anywhere, words, midnight_word, every_word},
+     .features = {five_fields, open_step, large_step, question_in_days, question_anywhere, words,
+                  midnight_word, every_word},
      .weekday_numbers = WeekdayNumbers::zero_to_six,
      .both_days = BothDays::if_one_holds_star_or_step_1,
      .fixed_time_dst = follows_clock,
-     .other_dst = follows_clock},
+     .other_dst = follows_clock,
+     .zone_setting = "spec.timeZone"},
     {.dialect = Dialect::github,
      .features = {five_fields, open_step, utc_by_default},
      .weekday_numbers = WeekdayNumbers::zero_to_six,
@@ -108,6 +93,22 @@ constexpr std::array<DialectRules, all_dialects.size()> dialect_table{{
      .fixed_time_dst = once_a_day,
      .other_dst = follows_clock,
      .last_year = 2099},
+    {.dialect = Dialect::cronie,
+     .features = {five_fields, large_step, random_value, words, midnight_word, reboot_word,
+                  job_flags, zone_variable_is_tz},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::if_one_begins_with_star,
+     .fixed_time_dst = once_a_day,
+     .other_dst = follows_clock,
+     .zone_setting = "the variable CRON_TZ"},
+    {.dialect = Dialect::busybox,
+     .features = {five_fields, large_step, wrapping_range, day_zero, words, midnight_word,
+                  reboot_word, literal_percent, continued_lines, comment_anywhere,
+                  zone_variable_ignored},
+     .weekday_numbers = WeekdayNumbers::zero_to_six,
+     .both_days = BothDays::if_one_is_full,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
 }};
 
 static_assert(std::ranges::all_of(all_dialects,
@@ -122,12 +123,14 @@ std::string_view describe(Feature feature) {
     case six_with_seconds: return "seconds";
     case six_with_year: return "years";
     case zone_prefix: return "zone in an expression";
+    case wrapper: return "cron(...)";
     case full_names: return "names longer than three letters";
     case open_step: return "step after a single value";
     case large_step: return "step larger than its field";
     case wrapping_range: return "range that runs backwards";
     case ends_alike: return "range between a name and a number";
-    case hash: return "H or ~";
+    case hash: return "values picked by a hash";
+    case random_value: return "~";
     case question_in_days: return "?";
     case question_anywhere: return "? in that place";
     case last_and_nearest: return "L, W or #";
@@ -144,6 +147,7 @@ std::string_view describe(Feature feature) {
     case midnight_word: return "@midnight";
     case reboot_word: return "@reboot";
     case every_word: return "@every";
+    case every_in_days: return "duration in days, or without a unit";
     default: return "such form";
   }
 }

@@ -25,7 +25,9 @@ enum class Feature {
   wrapping_range,        // 22-2
   ends_alike,            // 2-JUN is refused
   name_drops_step,       // MON/2 is read as MON
-  hash,                  // H and ~
+  hash,                  // H, and ~ with a step or a range that wraps
+  random_value,          // 5~20
+  day_zero,              // the days of the month are counted from 0, so */2 is the even ones
   question_in_days,      // ? as a whole day field
   question_anywhere,     // ? wherever * may stand
   last_and_nearest,      // L, 15W and LW; 5L and MON#2
@@ -45,9 +47,16 @@ enum class Feature {
   midnight_word,
   reboot_word,
   every_word,
+  every_in_days,  // @every 2d, and @every 90 with no unit
   // Defaults and crontabs
   utc_by_default,
   literal_percent,
+  paired_backslash,       // two backslashes in a command are one
+  continued_lines,        // a backslash at the end of a line joins the next to it
+  comment_anywhere,       // any # ends the line, even in quotes
+  job_flags,              // a - before the schedule, -n before the command, and RANDOM_DELAY
+  zone_variable_ignored,  // CRON_TZ is only a variable
+  zone_variable_is_tz,    // CRON_TZ is handed to the C library, and its jobs follow the clock
 };
 
 /// What a dialect lacks, to follow "has no".
@@ -80,6 +89,7 @@ enum class BothDays {
   if_one_begins_with_star,
   if_one_holds_star,            ///< `*` or `?` as a member
   if_one_holds_star_or_step_1,  ///< or `*/1`
+  if_one_is_full,               ///< it holds every value, however that is spelled
   always,
   one_must_be_question,
 };
@@ -94,6 +104,8 @@ struct DialectRules {
   int last_year = Years::max;
   /// The scheduler accepts closer times, but does not run them.
   std::chrono::minutes shortest_gap{};
+  /// Where a job's zone is set, if not in the expression.
+  std::string_view zone_setting{};
 
   constexpr bool has(Feature feature) const { return features.has(feature); }
 };
@@ -123,7 +135,8 @@ constexpr Bounds bounds_of(Field field, const DialectRules& rules) {
     case Field::second:
     case Field::minute: return plain(0, 59);
     case Field::hour: return plain(0, 23);
-    case Field::day_of_month: return plain(1, 31);
+    case Field::day_of_month:
+      return rules.has(Feature::day_zero) ? Bounds{1, 31, 0, 31, 32} : plain(1, 31);
     case Field::month: return plain(1, 12);
     case Field::year: return plain(Years::min, rules.last_year);
     case Field::day_of_week: break;

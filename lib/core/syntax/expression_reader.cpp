@@ -87,6 +87,8 @@ private:
 
     constexpr std::string_view opening = "cron(";
     if (equal_ignoring_case(text().substr(begin, opening.size()), opening)) {
+      const bool may_be_aws = rules().dialect == Dialect::cron;
+      if (!may_be_aws && !require(Feature::wrapper, {begin, opening.size()})) return false;
       context_.rules = &rules_of(Dialect::aws);
       schedule_.dialect_ = Dialect::aws;
       if (!text().ends_with(')')) return fail(Fault::Kind::unclosed_wrapper, {text().size(), 0});
@@ -148,6 +150,9 @@ private:
     if (!duration || duration->count() == 0 || duration->count() % 1000 != 0) {
       return fail(Fault::Kind::bad_interval, word);
     }
+    const bool lacks_unit = !is_letter(word.in(text()).back());
+    if ((lacks_unit || word.in(text()).contains('d')) && !require(Feature::every_in_days, word))
+      return false;
     schedule_.kind_ = Schedule::Kind::interval;
     schedule_.interval_ = std::chrono::floor<std::chrono::seconds>(*duration);
     return expect_end(word.end());
@@ -213,7 +218,7 @@ private:
     if (scanner.take('*')) {
       if (!at_space()) return false;
       // The other five fields hold every value to begin with, so there is nothing to store.
-      spelling.begins_with_star = spelling.holds_star = true;
+      spelling.begins_with_star = spelling.holds_star = spelling.holds_every_value = true;
       return true;
     }
     const Bounds bounds = bounds_of(field, rules());
@@ -286,6 +291,7 @@ private:
       case BothDays::if_one_begins_with_star: return day.begins_with_star || day.begins_with_plus;
       case BothDays::if_one_holds_star: return day.holds_star;
       case BothDays::if_one_holds_star_or_step_1: return day.holds_star || day.holds_star_step_1;
+      case BothDays::if_one_is_full: return day.holds_every_value;
       case BothDays::always:
       case BothDays::one_must_be_question: break;
     }

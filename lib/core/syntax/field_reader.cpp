@@ -67,6 +67,8 @@ public:
     } while (scanner_.take(','));
     if (!at_field_end()) return fail_to_field_end(Fault::Kind::unexpected_text, position());
 
+    spelling_.holds_every_value = values_.size() == bounds_.cycle;
+    if (field_ == Field::day_of_month && has(Feature::day_zero) && !drop_day_zero()) return false;
     if (ValueSet* const values = plain_values(context_.fields, field_)) *values = values_;
     if (field_ == Field::year && spelling_.holds_star) context_.fields.years = {};
     return true;
@@ -75,7 +77,13 @@ public:
 private:
   static constexpr int no_step = 0;
   /// Longer steps mean the same as this one, and could overflow a sum.
-  static constexpr std::int64_t longest_step = 1'000'000;
+  static constexpr std::int64_t longest_step = 1'000'000'000;
+
+  /// Day 0 takes its place in a step or a range, but never comes.
+  bool drop_day_zero() {
+    values_ = values_ & all_days;
+    return !values_.empty() || fail(Fault::Kind::only_day_zero, since(field_begin_));
+  }
 
   // Members
 
@@ -195,7 +203,7 @@ private:
     if (bounded && !(read_value(first) && expect('-') && read_value(last) && expect(')'))) {
       return false;
     }
-    return read_spread(first, last, bounded);
+    return require(Feature::hash) && read_spread(first, last, bounded);
   }
 
   /// What follows the `~` of `a~b`, in which either end may be left out.
@@ -204,13 +212,16 @@ private:
     int last = std::max(first, last_distinct_value());
     const bool has_last = is_digit(scanner_.peek()) || is_letter(scanner_.peek());
     if (has_last && !read_value(last)) return false;
-    return read_spread(first, last, written_first.has_value() || has_last);
+    if (!require(Feature::random_value)) return false;
+    const bool is_plain = first <= last && scanner_.peek() != '/';
+    return (is_plain || require(Feature::hash)) &&
+           read_spread(first, last, written_first.has_value() || has_last);
   }
 
   /// Reads any step after `H` or `~`, and adds the values that the seed picks within the range.
   bool read_spread(int first, int last, bool bounded) {
     int step = no_step;
-    if (!require(Feature::hash) || !read_step(step)) return false;
+    if (!read_step(step)) return false;
     const std::string_view seed = context_.options.seed;
     if (step == no_step) {
       // A day after the 28th would miss some months.

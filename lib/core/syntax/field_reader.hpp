@@ -26,6 +26,7 @@ struct FieldSpelling {
   bool begins_with_star = false;
   bool holds_star = false;
   bool holds_star_step_1 = false;
+  bool holds_every_value = false;
   bool is_question = false;
   bool holds_number = false;
   bool begins_with_plus = false;

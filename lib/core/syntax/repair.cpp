@@ -2,10 +2,15 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <array>
+#include <chrono>
+
 #include <cronx/time.hpp>
 
 #include "core/syntax/expression_reader.hpp"
 #include "core/syntax/field_reader.hpp"
+#include "core/syntax/translation.hpp"
 #include "core/text/text.hpp"
 #include "core/text/words.hpp"
 #include "core/zone/database.hpp"
@@ -61,7 +66,18 @@ Guess nearest_name(std::string_view written, Field field) {
   return name ? Guess{uppered(name->substr(0, 3))} : std::nullopt;
 }
 
-Guess nearest_word(std::string_view written) {
+/// The words of FreeBSD's cron, npm's cron, Airflow and systemd.
+constexpr NamedExpression foreign_words[] = {
+    {"@every_second", "* * * * * *"}, {"@secondly", "* * * * * *"},
+    {"@every_minute", "* * * * *"},   {"@minutely", "* * * * *"},
+    {"@weekdays", "0 0 * * 1-5"},     {"@weekends", "0 0 * * 0,6"},
+    {"@quarterly", "0 0 1 */3 *"},    {"@semiannually", "0 0 1 1,7 *"}};
+
+Guess nearest_word(std::string_view written, Dialect dialect) {
+  for (const NamedExpression& foreign : foreign_words) {
+    if (equal_ignoring_case(written, foreign.word))
+      return translated(std::array{Schedule::parse(foreign.expression)}, dialect);
+  }
   std::vector<std::string_view> words{"@reboot", "@every"};
   for (const NamedExpression& named : named_expressions) words.push_back(named.word);
   const auto word = closest(written, words);
@@ -95,6 +111,15 @@ Guess nearest_duration(std::string_view written) {
   return fix_of(duration.error());
 }
 
+/// A valid duration as Go writes it, in hours and less.
+std::string without_days(std::string_view written) {
+  const auto duration = parse_duration(written);
+  const auto hours = std::chrono::floor<std::chrono::hours>(duration);
+  if (hours.count() == 0) return format_duration(duration);
+  return fmt::format("{}h{}", hours.count(),
+                     duration == hours ? "" : format_duration(duration - hours));
+}
+
 Guess supported_spelling(const Fault& fault, std::string_view written) {
   switch (fault.feature) {
     case Feature::question_in_days:
@@ -102,9 +127,11 @@ Guess supported_spelling(const Fault& fault, std::string_view written) {
     case Feature::full_names: return nearest_name(written, fault.field);
     case Feature::words_in_any_case: return lowered(written);
     case Feature::midnight_word: return "@daily";
+    case Feature::every_in_days: return without_days(written);
     case Feature::open_step:
-      return replaced(written, {written.find('/'), 0},
-                      fmt::format("-{}", bounds_of(fault.field, rules_of(fault.dialect)).most));
+      return replaced(
+          written, {written.find('/'), 0},
+          fmt::format("-{}", bounds_of(fault.field, rules_of(fault.dialect)).star_last));
     default: return std::nullopt;
   }
 }
@@ -113,7 +140,7 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
   const std::string_view written = fault.span.in(text);
   switch (fault.kind) {
     case Fault::Kind::unknown_name: return nearest_name(written, fault.field);
-    case Fault::Kind::unknown_word: return nearest_word(written);
+    case Fault::Kind::unknown_word: return nearest_word(written, fault.dialect);
     case Fault::Kind::out_of_range: return nearest_value(fault, text);
     case Fault::Kind::bad_zone: return fix_of(zone_name_error(written));
     case Fault::Kind::bad_interval: return nearest_duration(written);
@@ -133,11 +160,71 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
   }
 }
 
+/// The member of a field's list in which `position` lies.
+Span member_at(std::string_view text, std::size_t position) {
+  constexpr std::string_view separators = ", \t()";
+  const std::size_t before = text.substr(0, position).find_last_of(separators);
+  return between(before == std::string_view::npos ? 0 : before + 1,
+                 std::min(text.find_first_of(separators, position), text.size()));
+}
+
+/// Mends a day as croniter or pg_cron spells it: `L5` is `5L`, `W15` is `15W`, and `$` is `L`.
+Guess respelled_day(const Fault& fault, std::string_view text) {
+  const Span span = member_at(text, fault.span.offset);
+  const std::string member = uppered(span.in(text));
+  const bool is_date = fault.field == Field::day_of_month;
+  if (is_date && member == "$") return replaced(text, span, "L");
+  if (!is_date && fault.field != Field::day_of_week) return std::nullopt;
+  const char letter = is_date ? 'W' : 'L';
+  if (member.size() < 2 || member.front() != letter) return std::nullopt;
+  const std::string_view day = std::string_view{member}.substr(1);
+  const auto is_named = [day](std::string_view name) {
+    return equal_ignoring_case(day, name.substr(0, 3));
+  };
+  if (!std::ranges::all_of(day, is_digit) &&
+      std::ranges::none_of(value_names(fault.field), is_named))
+    return std::nullopt;
+  return replaced(text, span, fmt::format("{}{}", day, letter));
+}
+
 Guess repaired_once(const Fault& fault, std::string_view text) {
   if (const auto slip = find_slip(text)) return replaced(text, slip->span, slip->replacement);
+  if (auto respelled = respelled_day(fault, text)) return respelled;
   if (const auto replacement = replacement_for(fault, text))
     return replaced(text, fault.span, *replacement);
   return std::nullopt;
+}
+
+Guess repaired(std::string_view text, const ParseOptions& options, int repairs_left) {
+  const auto fault = fault_in(text, options);
+  if (!fault) return std::string{text};
+  if (repairs_left == 0) return std::nullopt;
+  Guess guess = repaired_once(*fault, text);
+  if (guess) guess = repaired(*guess, options, repairs_left - 1);
+
+  // Text that another scheduler takes was more likely written for it than mistyped. Mending it in
+  // place could keep every field's spelling and yet turn hours into days.
+  const std::vector<Schedule> readings = readings_of(text, options);
+  if (readings.empty()) return guess;
+  if (guess) {
+    const Schedule meant = Schedule::parse(*guess, options);
+    const auto agrees = [&](const Schedule& reading) { return agree_but_for_days(reading, meant); };
+    if (std::ranges::any_of(readings, agrees)) return guess;
+  }
+  return translated(readings, options.dialect);
+}
+
+/// Such as `30 seconds`, which pg_cron takes, or `@every 5 minutes`.
+std::optional<Slip> find_spoken_interval(std::string_view text) {
+  Span number = word_from(text, 0);
+  if (equal_ignoring_case(number.in(text), "@every")) number = word_from(text, number.end());
+  const Span unit = word_from(text, number.end());
+  if (!whole_number(number.in(text)) || unit.length < 3 || unit.end() != trim_end(text).size())
+    return std::nullopt;
+  const auto duration = nearest_duration(fmt::format("{}{}", number.in(text), unit.in(text)));
+  if (!duration) return std::nullopt;
+  return Slip{"an interval is @every and a duration with no spaces, such as @every 90s",
+              span_of(trim(text), text), "@every " + *duration};
 }
 
 }  // namespace
@@ -162,18 +249,12 @@ std::optional<Slip> find_slip(std::string_view text) {
     return Slip{"the quotes are no part of an expression", span_of(trimmed, text),
                 std::string{unquote(trimmed)}};
   }
-  return std::nullopt;
+  return find_spoken_interval(text);
 }
 
 std::string repair(std::string_view text, const ParseOptions& options) {
   constexpr int most_repairs = 12;
-  Guess repaired{text};
-  for (int repairs = 0; repaired && repairs <= most_repairs; ++repairs) {
-    const auto fault = fault_in(*repaired, options);
-    if (!fault) return *repaired;
-    repaired = repaired_once(*fault, *repaired);
-  }
-  return {};
+  return repaired(text, options, most_repairs).value_or("");
 }
 
 }  // namespace cronx

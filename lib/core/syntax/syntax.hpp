@@ -30,6 +30,7 @@ struct Fault {
     bad_step,
     bad_offset,
     bad_occurrence,
+    only_day_zero,
     unsupported,
     needs_one_question,
     ambiguous_weekday,

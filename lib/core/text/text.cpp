@@ -46,7 +46,15 @@ std::size_t printable_length(std::string_view text) {
 /// How many edits a word of this length may need and still be taken for a misspelling.
 std::size_t most_edits(std::size_t length) {
   if (length < 3) return 0;
-  return length < 6 ? 1 : 2;
+  return length < 8 ? 1 : 2;
+}
+
+/// People drop, double or swap a word's first letter, but seldom type another in its place.
+bool begin_alike(std::string_view a, std::string_view b) {
+  if (a.size() < 2 || b.size() < 2) return equal_ignoring_case(a, b);
+  const char first_of_a = to_lower(a[0]);
+  const char first_of_b = to_lower(b[0]);
+  return first_of_a == first_of_b || first_of_a == to_lower(b[1]) || to_lower(a[1]) == first_of_b;
 }
 
 constexpr std::size_t longest_compared = 40;
@@ -126,7 +134,9 @@ std::optional<std::string_view> closest(std::string_view word,
     const std::size_t longer = std::max(word.size(), candidate.size());
     if (longer > longest_compared || longer - std::min(word.size(), candidate.size()) >= too_far)
       continue;
-    if (const std::size_t distance = edit_distance(word, candidate, too_far); distance < too_far) {
+    if (!begin_alike(word, candidate)) continue;
+    if (const std::size_t distance = edit_distance(word, candidate, too_far);
+        distance < too_far && distance <= std::max<std::size_t>(most_edits(candidate.size()), 1)) {
       best = candidate;
       too_far = distance;
     }

@@ -27,12 +27,13 @@ constexpr auto digit_pairs = [] {
 /// Reads one time. Every function throws ParseError for text that it cannot read.
 class TimestampReader {
 public:
-  explicit TimestampReader(std::string_view text) : text_(text), scanner_(text) {}
+  TimestampReader(std::string_view text, Fraction fraction)
+      : text_(text), scanner_(text), fraction_(fraction) {}
 
   sys_seconds read(const Zone& zone, BareDate bare_date) {
     const sys_seconds time = scanner_.take('@') ? unix_time() : calendar_time(zone, bare_date);
     if (!scanner_.done()) refuse();
-    return time;
+    return has_fraction_ && fraction_ == Fraction::round_up ? time + seconds{1} : time;
   }
 
 private:
@@ -88,7 +89,10 @@ private:
     time += std::chrono::minutes{number("minute", 0, 59)};
     if (!scanner_.take(':')) return time;
     time += seconds{number("second", 0, 59)};
-    if (scanner_.take('.') && scanner_.take_while(is_digit).empty()) refuse();
+    if (!scanner_.take('.')) return time;
+    const std::string_view decimals = scanner_.take_while(is_digit);
+    if (decimals.empty()) refuse();
+    has_fraction_ = decimals.find_first_not_of('0') != std::string_view::npos;
     return time;
   }
 
@@ -111,20 +115,24 @@ private:
 
   std::string_view text_;
   Scanner scanner_;
+  Fraction fraction_;
+  bool has_fraction_ = false;
 };
 
 }  // namespace
 
-sys_seconds parse_time(std::string_view text, const Zone& zone, sys_seconds now,
-                       BareDate bare_date) {
+sys_seconds parse_time(std::string_view text, const Zone& zone, sys_seconds now, BareDate bare_date,
+                       Fraction fraction) {
   text = trim(text);
-  return equal_ignoring_case(text, "now") ? now : TimestampReader{text}.read(zone, bare_date);
+  return equal_ignoring_case(text, "now") ? now
+                                          : TimestampReader{text, fraction}.read(zone, bare_date);
 }
 
 std::expected<sys_seconds, ParseError> try_parse_time(std::string_view text, const Zone& zone,
-                                                      sys_seconds now, BareDate bare_date) {
+                                                      sys_seconds now, BareDate bare_date,
+                                                      Fraction fraction) {
   try {
-    return parse_time(text, zone, now, bare_date);
+    return parse_time(text, zone, now, bare_date, fraction);
   } catch (const ParseError& error) {
     return std::unexpected{error};
   }

@@ -5,6 +5,8 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 #include <span>
 #include <utility>
 #include <vector>
@@ -44,32 +46,61 @@ constexpr std::pair<std::string_view, std::string_view> abbreviated_zones[] = {
 
 std::string_view city_of(std::string_view name) { return name.substr(name.rfind('/') + 1); }
 
-/// The zones that `name` abbreviates, or else up to three whose city is spelled most like it.
+/// The database's names, arranged so that a file with many unknown ones is not slow.
+struct NameIndex {
+  NameIndex() {
+    for (const date::time_zone& zone : installed_zones()) {
+      const std::string_view name = zone.name();
+      by_lowered_name.emplace(lowered(name), name);
+      by_lowered_city[lowered(city_of(name))].push_back(name);
+      cities.push_back(city_of(name));
+    }
+  }
+
+  std::map<std::string, std::string_view> by_lowered_name;
+  std::map<std::string, std::vector<std::string_view>> by_lowered_city;
+  std::vector<std::string_view> cities;
+};
+
+const NameIndex& name_index() {
+  static const NameIndex index;
+  return index;
+}
+
+/// Whether `written`, whose city is spelled nearly as that of `zone`, is a slip for it. Most of the
+/// world's places have no zone named after them, and many short names are a letter apart: Nice is
+/// not Niue. So a short name needs its region too.
+bool is_slip_for(std::string_view written, std::string_view zone) {
+  constexpr std::size_t shortest_distinct = 6;
+  const std::string_view city = city_of(written);
+  if (equal_ignoring_case(city, city_of(zone))) return true;
+  if (city.size() == written.size()) return city.size() >= shortest_distinct;
+  const std::string_view region = zone.substr(0, zone.find('/'));
+  return closest(written.substr(0, written.find('/')), std::array{region}).has_value();
+}
+
+/// The zones that `name` abbreviates, or else up to three that it is likely to be a slip for.
 std::vector<std::string_view> suggestions_for(std::string_view name) {
+  constexpr std::size_t most = 3;
   std::vector<std::string_view> found;
   for (const auto& [abbreviation, zone] : abbreviated_zones) {
     if (equal_ignoring_case(name, abbreviation)) found.push_back(zone);
   }
   if (!found.empty()) return found;
 
-  static const std::vector<std::string_view> cities = [] {
-    std::vector<std::string_view> all;
-    for (const date::time_zone& zone : installed_zones()) all.push_back(city_of(zone.name()));
-    return all;
-  }();
-  const auto city = closest(city_of(name), cities);
-  for (std::size_t i = 0; city && i < cities.size() && found.size() < 3; ++i) {
-    if (cities[i] == city) found.emplace_back(installed_zones()[i].name());
+  const auto city = closest(city_of(name), name_index().cities);
+  if (!city) return found;
+  for (const std::string_view zone : name_index().by_lowered_city.at(lowered(*city))) {
+    if (found.size() < most && is_slip_for(name, zone)) found.push_back(zone);
   }
   return found;
 }
 
 /// The database's own spelling of `name`.
 std::optional<std::string_view> listed_name(std::string_view name) {
-  for (const date::time_zone& zone : installed_zones()) {
-    if (equal_ignoring_case(zone.name(), name)) return zone.name();
-  }
-  return std::nullopt;
+  const auto& names = name_index().by_lowered_name;
+  const auto found = names.find(lowered(name));
+  return found != names.end() ? std::optional{found->second} : std::nullopt;
 }
 
 /// Whether `name` has the form of an IANA name, so that date would list a file of that name. Each

@@ -12,6 +12,7 @@
 
 #include "core/text/text.hpp"
 #include "core/zone/database.hpp"
+#include "core/zone/same_offsets.hpp"
 #include "core/zone/zone_file.hpp"
 
 namespace cronx {
@@ -34,19 +35,6 @@ bool is_mount_point(const std::string& path) {
   struct statx facts{};
   return statx(AT_FDCWD, path.c_str(), 0, 0, &facts) == 0 &&
          (facts.stx_attributes & STATX_ATTR_MOUNT_ROOT) != 0;
-}
-
-/// Only these years are compared, because two releases of the database can differ about the past.
-bool have_same_offsets(const auto& first, const ZoneHistory& second) {
-  constexpr std::chrono::sys_days begin = std::chrono::year{2025} / 1 / 1;
-  constexpr std::chrono::sys_days end = std::chrono::year{2100} / 1 / 1;
-  for (std::chrono::sys_seconds time = begin; time < end;) {
-    const ZonePeriod a = first.period_at(time);
-    const ZonePeriod b = second.period_at(time);
-    if (a.offset != b.offset) return false;
-    time = std::min(a.end, b.end);
-  }
-  return true;
 }
 
 /// Whether other programs, given the name of `zone`, would find the rules that its file has.
@@ -83,6 +71,12 @@ LoadedZone system_zone(const std::string& setting, const std::string& directory)
     const auto data = decode_zone_file(*bytes);
     if (!data) {
       throw ParseError{fmt::format("the system's time zone, {}, is not a zone file", path)};
+    }
+    if (data->counts_leap_seconds) {
+      throw ParseError{fmt::format(
+          "the system's time zone, {}, counts leap seconds, which would put every time out by "
+          "nearly half a minute; set TZ to the zone's name without right/",
+          path)};
     }
     const std::optional<std::string> name = is_path ? name_in_path(path) : setting;
     LoadedZone zone{{name.value_or(path), *data}, path, stable_hash(*bytes)};

@@ -19,23 +19,30 @@ using std::chrono::sys_seconds;
 
 constexpr const char* system_zone_directory = "/usr/share/zoneinfo";
 
-std::optional<LoadedZone> fixed_offset(std::string_view text) {
+/// The one spelling of an offset, such as `+05:30` for `+0530`.
+std::string offset_name(seconds offset) {
+  const auto minutes = std::abs(offset.count()) / 60;
+  return fmt::format("{}{:02}:{:02}", offset < seconds{} ? '-' : '+', minutes / 60, minutes % 60);
+}
+
+const ZoneHistory* offset_history(std::string_view text) {
   Scanner scanner{text};
   const auto offset = take_utc_offset(scanner);
-  if (!offset || !scanner.done() || offset->count() % 60 != 0) return std::nullopt;
-  const auto minutes = std::abs(offset->count()) / 60;
-  return LoadedZone{constant_zone(
-      fmt::format("{}{:02}:{:02}", *offset < seconds{} ? '-' : '+', minutes / 60, minutes % 60),
-      *offset)};
+  if (!offset || !scanner.done() || offset->count() % 60 != 0) return nullptr;
+  const std::string name = offset_name(*offset);
+  return cached_history(name, [=] { return LoadedZone{constant_zone(name, *offset)}; });
+}
+
+const ZoneHistory* database_history(std::string_view name) {
+  return cached_history(lowered(name), [name = std::string{name}] { return database_zone(name); });
 }
 
 }  // namespace
 
 std::optional<Zone> Zone::try_named(std::string_view name) {
   if (is_utc_name(name)) return utc();
-  const ZoneHistory* const history = cached_history(lowered(name), [name = std::string{name}] {
-    return looks_like_offset(name) ? fixed_offset(name) : database_zone(name);
-  });
+  const ZoneHistory* const history =
+      looks_like_offset(name) ? offset_history(name) : database_history(name);
   if (history == nullptr) return std::nullopt;
   return Zone{*history};
 }

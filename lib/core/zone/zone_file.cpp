@@ -28,6 +28,7 @@ struct DataBlock {
   std::string_view type_indexes;
   std::string_view types;
   std::string_view abbreviations;
+  bool has_leap_seconds;
 };
 
 /// Removes a header and its data block from the front of `bytes`. Times are `time_size` bytes long.
@@ -55,7 +56,8 @@ std::optional<DataBlock> take_block(std::string_view& bytes, std::size_t time_si
   const DataBlock block{.times = take(time_count * time_size),
                         .type_indexes = take(time_count),
                         .types = take(type_count * type_size),
-                        .abbreviations = take(character_count)};
+                        .abbreviations = take(character_count),
+                        .has_leap_seconds = leap_count > 0};
   take(unused);
   return block;
 }
@@ -106,7 +108,8 @@ std::optional<ZoneData> decode_zone_file(std::string_view file) {
   if (!initial || file.size() < 2 || !file.ends_with('\n')) return std::nullopt;
 
   ZoneData data{.transitions = {{distant_past, *initial}},
-                .rule = PosixRule::parse(closing_rule_of(file))};
+                .rule = PosixRule::parse(closing_rule_of(file)),
+                .counts_leap_seconds = block->has_leap_seconds};
   for (std::size_t i = 0; i < block->type_indexes.size(); ++i) {
     const std::chrono::seconds at{
         static_cast<std::int64_t>(big_endian(block->times.substr(i * 8, 8)))};

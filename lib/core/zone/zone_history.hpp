@@ -18,6 +18,8 @@ struct ZoneData {
   std::vector<Transition> transitions;
   /// It governs the time after the last transition.
   std::optional<PosixRule> rule{};
+  /// As the files under `right/` do. They are for a system clock that does not keep Unix time.
+  bool counts_leap_seconds = false;
 };
 
 /// A table of one zone's periods, in which a time is found in constant time and without locks. The

@@ -105,10 +105,32 @@ std::vector<std::string> expressions_for(std::string_view text) {
   return expressions;
 }
 
+/// Whether a phrase can be read, once any further slips in it have been mended too.
+bool can_be_mended(std::string phrase) {
+  constexpr int most_slips = 4;
+  for (int slips = 0; slips < most_slips && !phrase.empty(); ++slips) {
+    try {
+      expressions_for(phrase);
+      return true;
+    } catch (const ParseError& error) {
+      phrase = error.fix();
+    }
+  }
+  return false;
+}
+
 }  // namespace
 }  // namespace english
 
-std::vector<std::string> make(std::string_view phrase) { return english::expressions_for(phrase); }
+std::vector<std::string> make(std::string_view phrase) {
+  try {
+    return english::expressions_for(phrase);
+  } catch (const ParseError& error) {
+    // A word that is spelled nearly as a known one is a likely slip only if the phrase then works.
+    if (english::can_be_mended(error.fix())) throw;
+    throw ParseError{error.what(), error.text(), error.span()};
+  }
+}
 
 std::expected<std::vector<std::string>, ParseError> try_make(std::string_view phrase) {
   try {

@@ -33,14 +33,14 @@ public:
       : Agenda(order == Order::next ? detail::floor_to_second(from) : detail::ceil_to_second(from),
                order) {}
 
-  /// `schedule` must outlive the agenda.
+  /// Keeps a copy of `schedule`.
   void add(const Schedule& schedule, const Zone& zone);
   /// Removes and returns the nearest entry. It is empty once every schedule has run out.
   [[nodiscard]] std::optional<Entry> take();
 
 private:
   struct Member {
-    const Schedule* schedule;
+    Schedule schedule;
     Zone zone;
   };
 

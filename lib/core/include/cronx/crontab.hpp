@@ -14,6 +14,8 @@ namespace cronx {
 
 inline constexpr std::size_t max_crontab_line_bytes = std::size_t{128} << 10;
 inline constexpr std::size_t max_crontab_bytes = std::size_t{64} << 20;
+/// Of jobs, variables and `# cronx:` options together.
+inline constexpr std::size_t max_crontab_entries = 500'000;
 
 /// A `NAME = value` line.
 struct Variable {
@@ -31,7 +33,8 @@ struct Job {
   std::string command{};
   /// The user column of a system crontab.
   std::string user{};
-  /// The options in the `# cronx:` comments above it, which have been checked.
+  /// The options in the `# cronx:` comments above it, which have been checked. cronie's
+  /// `RANDOM_DELAY` is a `jitter` before them.
   std::vector<JobSetting> settings{};
   /// Counted from 1.
   std::size_t line = 1;
@@ -47,6 +50,8 @@ struct CrontabOptions {
 };
 
 /// A crontab as cron reads it. Text in which no line has a command is a list of expressions.
+/// Each line has the meaning that its dialect gives it, but how the file was saved makes no
+/// difference. check_crontab() says what a cron daemon would refuse besides.
 ///
 ///     const auto crontab = cronx::Crontab::parse(text);
 ///     if (crontab.errors.empty())
@@ -74,7 +79,7 @@ struct ShellCommand {
 };
 
 /// Splits a job's command as cron does: the first bare `%` starts the input, later ones are
-/// newlines, and `\%` is `%`.
+/// newlines, and `\%` is `%`. In `supercronic` and `busybox` the command is all script.
 [[nodiscard]] ShellCommand shell_command(const Job& job);
 
 }  // namespace cronx

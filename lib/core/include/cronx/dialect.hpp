@@ -13,11 +13,24 @@ namespace cronx {
 ///     if (const auto dialect = cronx::dialect_named("Quartz")) {
 ///       const auto mondays = cronx::Schedule::parse("0 0 12 ? * 2", {.dialect = *dialect});
 ///     }
-enum class Dialect { cron, vixie, node_cron, kubernetes, github, spring, quartz, aws, supercronic };
+enum class Dialect {
+  cron,
+  vixie,
+  node_cron,
+  kubernetes,
+  github,
+  spring,
+  quartz,
+  aws,
+  supercronic,
+  cronie,
+  busybox
+};
 
-inline constexpr std::array all_dialects{
-    Dialect::cron,   Dialect::vixie,  Dialect::node_cron, Dialect::kubernetes, Dialect::github,
-    Dialect::spring, Dialect::quartz, Dialect::aws,       Dialect::supercronic};
+inline constexpr std::array all_dialects{Dialect::cron,       Dialect::vixie,  Dialect::node_cron,
+                                         Dialect::kubernetes, Dialect::github, Dialect::spring,
+                                         Dialect::quartz,     Dialect::aws,    Dialect::supercronic,
+                                         Dialect::cronie,     Dialect::busybox};
 
 [[nodiscard]] constexpr std::string_view name_of(Dialect dialect) {
   switch (dialect) {
@@ -30,6 +43,8 @@ inline constexpr std::array all_dialects{
     case Dialect::quartz: return "quartz";
     case Dialect::aws: return "aws";
     case Dialect::supercronic: return "supercronic";
+    case Dialect::cronie: return "cronie";
+    case Dialect::busybox: return "busybox";
   }
   return {};
 }

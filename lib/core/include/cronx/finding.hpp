@@ -21,14 +21,17 @@ enum class Severity { error, warning, note };
 }
 
 /// Every code that a finding can have.
-inline constexpr std::array<std::string_view, 17> finding_codes{
-    "syntax",       "never-fires", "day-or",       "day-star",      "uneven-step", "step-too-large",
-    "every-minute", "short-month", "too-frequent", "dst-gap",       "dst-repeat",  "percent",
-    "user-column",  "six-fields",  "crlf",         "final-newline", "not-portable"};
+inline constexpr auto finding_codes = std::to_array<std::string_view>(
+    {"syntax",         "never-fires",  "day-or",        "day-star",         "uneven-step",
+     "step-too-large", "every-minute", "short-month",   "too-frequent",     "dst-gap",
+     "dst-repeat",     "percent",      "user-column",   "six-fields",       "crlf",
+     "final-newline",  "not-portable", "ignored-file",  "ignored-variable", "too-long",
+     "unknown-user",   "not-expanded", "value-comment", "tz-variable",      "random-time",
+     "anacrontab"});
 
 /// Something wrong or surprising in an expression or a crontab.
 ///
-///     const cronx::Finding finding = cronx::check("0 0 30 2 *", {.now = now}).front();
+///     const cronx::Finding finding = cronx::check("0 0 30 2 *").front();
 ///     finding.code;                   // never-fires
 ///     finding.message;                // this never fires: February has no 30th
 ///     finding.span.in(finding.text);  // 30

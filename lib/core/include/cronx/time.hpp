@@ -24,16 +24,19 @@ inline constexpr std::chrono::sys_seconds latest_time{std::chrono::seconds{253'4
 
 /// Which second a date with no time stands for.
 enum class BareDate { start_of_day, end_of_day };
+/// Which second a time with a fraction stands for. A search backwards needs the later one.
+enum class Fraction { round_down, round_up };
 
 /// Reads RFC 3339, `2027-03-14 02:30`, `2027-03-14`, `@1800000000` or `now`. A time with no offset
 /// is local to `zone`. Throws ParseError.
 [[nodiscard]] std::chrono::sys_seconds parse_time(std::string_view text, const Zone& zone,
                                                   std::chrono::sys_seconds now,
-                                                  BareDate bare_date = BareDate::start_of_day);
+                                                  BareDate bare_date = BareDate::start_of_day,
+                                                  Fraction fraction = Fraction::round_down);
 /// Returns the error that parse_time() would throw.
 [[nodiscard]] std::expected<std::chrono::sys_seconds, ParseError> try_parse_time(
     std::string_view text, const Zone& zone, std::chrono::sys_seconds now,
-    BareDate bare_date = BareDate::start_of_day);
+    BareDate bare_date = BareDate::start_of_day, Fraction fraction = Fraction::round_down);
 
 /// RFC 3339, such as `2027-01-03T06:00:00+05:30`, with no fraction of a second. UTC is `+00:00`.
 [[nodiscard]] std::string format_time(std::chrono::sys_seconds time, const Zone& zone);

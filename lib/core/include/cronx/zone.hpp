@@ -57,7 +57,7 @@ public:
   /// first pass.
   [[nodiscard]] std::chrono::sys_seconds to_instant(std::chrono::local_seconds time) const;
 
-  /// Zones are equal when they were loaded by the same name, in any letter case. So a link such as
+  /// Zones are equal when they have the same name, however it was spelled. So a link such as
   /// `US/Eastern` differs from `America/New_York`.
   bool operator==(const Zone&) const = default;
 
