@@ -194,7 +194,7 @@ TEST_CASE("what is no crontab is refused by name") {
   CHECK(Crontab::parse(entries + "@daily a\n").jobs.size() == 1);
   for (const char* more : {"@daily a\n@daily b\n", "# cronx: paused\n@daily a\n"}) {
     CHECK_THROWS_WITH(Crontab::parse(entries + more),
-                      "the crontab is over the limit of 500,000 jobs, variables and options");
+                      "the crontab is over the limit of 250,000 jobs, variables and options");
   }
 }
 

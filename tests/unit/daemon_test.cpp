@@ -81,6 +81,8 @@ TEST_CASE("a line is an error for each daemon that would drop or misread it") {
       {"0 6 * * * curl x/#y\n", "", "", bad},
       {"0 6 * * * a \\\n  b\n", "[2 syntax]", "[2 syntax]", ""},
       {"# note \\\n0 6 * * * a\n", "", "", bad},
+      {"# note \\\n@every_minute a\n@daily b\n", "[2 syntax]", "[2 syntax]", bad},
+      {"#0 6 * * * a \\\n  b\n@daily c\n", "[2 syntax]", "[2 syntax]", ""},
       {"# cronx: timout=1m\n0 6 * * * a\n", "", "", ""},
   };
   for (const auto& [text, in_vixie, in_cronie, in_busybox] : cases) {

@@ -17,7 +17,8 @@
 namespace cronx {
 namespace {
 
-constexpr std::size_t most_findings = 500'000;
+/// Each finding holds its line, a message and a fix, so too many would fill the memory.
+constexpr std::size_t most_finding_bytes = std::size_t{256} << 20;
 
 std::chrono::sys_seconds now_of(const CheckOptions& options) {
   return options.now.value_or(
@@ -61,8 +62,7 @@ public:
     const std::optional<std::string> joined = with_lines_joined(text, dialect_);
     for (Lines lines{joined ? *joined : text}; const auto line = lines.next();) {
       check_line(*line);
-      // Each finding holds its line and a message, so too many would fill the memory.
-      if (findings_.size() > most_findings) throw ParseError{"there are over 500,000 findings"};
+      count_new_findings();
     }
     if (daemon_reading_) daemon_reading_->finish(text, options_.reading);
     sort_by_place(findings_);
@@ -87,6 +87,16 @@ private:
         error.message += fmt::format("; {} {}", daemon_->name, daemon_->bad_line);
       }
     }
+  }
+
+  void count_new_findings() {
+    for (; counted_findings_ < findings_.size(); ++counted_findings_) {
+      const Finding& finding = findings_[counted_findings_];
+      finding_bytes_ +=
+          sizeof(Finding) + finding.message.size() + finding.text.size() + finding.fix.size();
+    }
+    if (finding_bytes_ > most_finding_bytes)
+      throw ParseError{"its findings are over the limit of 256 MiB"};
   }
 
   void check_line(const Line& line) {
@@ -151,6 +161,8 @@ private:
   std::vector<Job>::const_iterator next_job_ = crontab_.jobs.begin();
   std::optional<Zone> default_zone_;
   std::vector<Finding> findings_;
+  std::size_t counted_findings_ = 0;
+  std::size_t finding_bytes_ = 0;
   std::optional<DaemonReading> daemon_reading_;
 };
 

@@ -185,9 +185,11 @@ void DaemonReading::check_continued_lines(std::string_view text, const CrontabOp
   for (Lines lines{text}; const auto line = lines.next(); before = *line) {
     if (!before.text.ends_with('\\') || before.has_carriage_return) continue;
     const std::string_view content = trim(line->text);
-    const bool follows_comment = !is_active(trim(before.text));
     if (!is_active(content)) continue;
-    if (is_disabled_job(content, options) || (follows_comment && assignment_in(content))) {
+    // The rest of a command is no loss, even if its job is commented out.
+    const std::string_view above = trim(before.text);
+    const bool may_continue = is_active(above) || is_disabled_job(uncommented(above), options);
+    if (!may_continue || is_disabled_job(content, options)) {
       report(before, {before.text.size() - 1, 1}, "syntax",
              "{} joins the next line to this one, because of the backslash, and so loses it");
     }

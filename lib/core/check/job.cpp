@@ -95,8 +95,7 @@ private:
     const std::string_view word = first_word_.in(line_.text);
     const Span longer = between(expression_.offset, first_word_.end());
     if (!rules_of(job_.schedule.dialect()).has(Feature::six_with_seconds) &&
-        count_words(job_.expression) == 5 && first_word_.end() < command_.end() &&
-        !fault_in(longer.in(line_.text), {})) {
+        count_words(job_.expression) == 5 && !fault_in(longer.in(line_.text), {})) {
       report(
           "six-fields", first_word_,
           fmt::format(

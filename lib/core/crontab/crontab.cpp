@@ -30,7 +30,7 @@ void refuse_if_not_a_crontab(std::string_view text) {
 }
 
 ParseError too_many_entries() {
-  return ParseError{"the crontab is over the limit of 500,000 jobs, variables and options"};
+  return ParseError{"the crontab is over the limit of 250,000 jobs, variables and options"};
 }
 
 /// The number of lines that are neither blank nor comments. Throws if they pass a limit.
@@ -46,12 +46,6 @@ std::size_t count_active_lines(std::string_view text) {
 }
 
 bool is_job(std::string_view line) { return is_active(line) && !assignment_in(line); }
-
-/// What follows the `#` signs of a comment.
-std::string_view uncommented(std::string_view line) {
-  while (line.starts_with('#')) line = trim(line.substr(1));
-  return line;
-}
 
 /// Whether any line is a schedule with a command. If none is, the text is a list of expressions.
 bool has_commands(std::string_view text, const CrontabOptions& options) {

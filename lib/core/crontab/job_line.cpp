@@ -84,6 +84,11 @@ std::optional<JobLine> read_job_line(std::string_view line, const CrontabOptions
   return std::nullopt;
 }
 
+std::string_view uncommented(std::string_view line) {
+  while (line.starts_with('#')) line = trim(line.substr(1));
+  return line;
+}
+
 bool is_disabled_job(std::string_view text, const CrontabOptions& options) {
   if (text.empty()) return false;
   // A job is often commented out because it is refused, so it need not be valid in this file.

@@ -34,6 +34,9 @@ struct JobLine {
 /// `line` has no blanks at its ends. With no seed in `options`, the command is the seed.
 std::optional<JobLine> read_job_line(std::string_view line, const CrontabOptions& options);
 
+/// What follows the `#` signs of a comment.
+std::string_view uncommented(std::string_view line);
+
 /// Whether the text of a comment, after its `#` signs, is a job and not prose or a column heading.
 bool is_disabled_job(std::string_view text, const CrontabOptions& options);
 

@@ -1,6 +1,8 @@
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <charconv>
+#include <utility>
 
 #include <fmt/format.h>
 #include <cronx/error.hpp>
@@ -55,6 +57,14 @@ bool begin_alike(std::string_view a, std::string_view b) {
   const char first_of_a = to_lower(a[0]);
   const char first_of_b = to_lower(b[0]);
   return first_of_a == first_of_b || first_of_a == to_lower(b[1]) || to_lower(a[1]) == first_of_b;
+}
+
+/// A bit for each character of `word`, whatever its case.
+std::uint64_t letters_in(std::string_view word) {
+  std::uint64_t bits = 0;
+  for (const char c : word)
+    bits |= std::uint64_t{1} << (static_cast<unsigned char>(to_lower(c)) % 64U);
+  return bits;
 }
 
 constexpr std::size_t longest_compared = 40;
@@ -129,12 +139,15 @@ std::string counted(std::int64_t count, std::string_view noun) {
 std::optional<std::string_view> closest(std::string_view word,
                                         std::span<const std::string_view> candidates) {
   std::optional<std::string_view> best;
+  const std::uint64_t letters = letters_in(word);
   std::size_t too_far = most_edits(word.size()) + 1;
   for (const std::string_view candidate : candidates) {
     const std::size_t longer = std::max(word.size(), candidate.size());
     if (longer > longest_compared || longer - std::min(word.size(), candidate.size()) >= too_far)
       continue;
     if (!begin_alike(word, candidate)) continue;
+    // Each letter that the candidate lacks takes an edit, and this is far quicker to count.
+    if (std::cmp_greater_equal(std::popcount(letters & ~letters_in(candidate)), too_far)) continue;
     if (const std::size_t distance = edit_distance(word, candidate, too_far);
         distance < too_far && distance <= std::max<std::size_t>(most_edits(candidate.size()), 1)) {
       best = candidate;

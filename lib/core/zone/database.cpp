@@ -88,7 +88,13 @@ std::vector<std::string_view> suggestions_for(std::string_view name) {
   }
   if (!found.empty()) return found;
 
-  const auto city = closest(city_of(name), name_index().cities);
+  // One faulty line is diagnosed from several sides, and each asks about the same name.
+  thread_local std::string last_asked;
+  thread_local std::optional<std::string_view> city;
+  if (last_asked != name) {
+    last_asked = name;
+    city = closest(city_of(name), name_index().cities);
+  }
   if (!city) return found;
   for (const std::string_view zone : name_index().by_lowered_city.at(lowered(*city))) {
     if (found.size() < most && is_slip_for(name, zone)) found.push_back(zone);

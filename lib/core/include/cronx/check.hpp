@@ -31,7 +31,7 @@ struct CheckOptions {
 
 /// Every finding for a crontab, by line. In `vixie`, `cronie` and `busybox`, whatever that daemon
 /// would refuse or ignore is an error. Throws ParseError where Crontab::parse() does, and past
-/// 500,000 findings.
+/// 256 MiB of findings.
 ///
 ///     const auto findings = cronx::check_crontab("0 9 * * * date +%F\n");
 ///     findings[0].code;  // percent

@@ -15,7 +15,7 @@ namespace cronx {
 inline constexpr std::size_t max_crontab_line_bytes = std::size_t{128} << 10;
 inline constexpr std::size_t max_crontab_bytes = std::size_t{64} << 20;
 /// Of jobs, variables and `# cronx:` options together.
-inline constexpr std::size_t max_crontab_entries = 500'000;
+inline constexpr std::size_t max_crontab_entries = 250'000;
 
 /// A `NAME = value` line.
 struct Variable {
