@@ -1,6 +1,7 @@
 #!/bin/sh
 # ./setup.sh [ARGUMENT...]           install what is missing, build build/cronx, and run it
 # ./setup.sh test [CMAKE_OPTION...]  the same for the tests
+# ./setup.sh dist [CMAKE_OPTION...]  the same for the static program and the packages, in build/dist
 #
 # It needs GCC 16 and CMake 4.4, and installs neither. Only cronx and the tests write to standard
 # output. CRONX_EXTRA_PACKAGES names more packages to install.
@@ -11,7 +12,7 @@ build_dir=$source_dir/build
 cores=$(getconf _NPROCESSORS_ONLN)
 
 build_packages="ninja-build pkg-config libcli11-dev libfmt-dev libhowardhinnant-date-dev
-  nlohmann-json3-dev libevent-dev libhiredis-dev tzdata"
+  nlohmann-json3-dev libevent-dev libhiredis-dev libssl-dev tzdata"
 # redis-tools holds the server's program too. The redis-server package would add a service, and
 # start it. systemd is for systemd-analyze, and does not become the machine's init.
 test_packages="doctest-dev redis-tools libfaketime openssl mandoc bash-completion zsh fish systemd"
@@ -62,6 +63,35 @@ install_missing() {
     >/dev/null
 }
 
+# Runs apt-get on a list of sources and a cache of our own, so that the system's stay as they are.
+private_apt() {
+  apt-get -o Dir::Etc::SourceList="$apt_dir/sources.list" -o Dir::Etc::SourceParts=/dev/null \
+    -o Dir::State::Lists="$apt_dir/lists" -o Dir::Cache="$apt_dir/cache" -o APT::Sandbox::User="$(id -un)" "$@"
+}
+
+# Unpacks the source of the installed package $1 into the build folder, and prints where it is.
+unpack_source() {
+  source=$(dpkg-query -W -f '${source:Package}=${source:Version}' "$1")
+  folder=$build_dir/sources/$(echo "$source" | tr '=:' '__')
+  if [ ! -d "$folder" ]; then
+    echo "setup.sh: getting the source of $source" >&2
+    apt_dir=$build_dir/sources/apt
+    mkdir -p "$apt_dir/lists/partial" "$apt_dir/cache"
+    apt-cache madison "$1" | grep -q Packages || as_root apt-get update -qq >&2 || true
+    # Each line is like "NAME | VERSION | URI SUITE/COMPONENT ARCHITECTURE Packages".
+    apt-cache madison "$1" | sed -n 's,.*| \([^ ]*\) \([^ ]*\)/\([^ /]*\) .* Packages$,deb-src \1 \2 \3,p' |
+      sort -u >"$apt_dir/sources.list"
+    rm -rf "$folder.part"
+    mkdir "$folder.part"
+    private_apt update -qq >&2 &&
+      (cd "$folder.part" && private_apt source -qq "$source" >/dev/null) ||
+      fail "cannot get the source of $source, which the static program needs" >&2
+    mv "$folder.part"/*/ "$folder"
+    rm -r "$folder.part"
+  fi
+  echo "$folder"
+}
+
 configure() {
   CMAKE_GENERATOR=Ninja cmake -S "$source_dir" -B "$build_dir" -DCMAKE_BUILD_TYPE=Release "$@" \
     >/dev/null && return
@@ -99,6 +129,18 @@ if [ "${1-}" = test ]; then
   build all -DCRONX_BUILD_TESTS=ON "$@"
   # Most tests wait for the clock, so many run on each core.
   exec ctest --test-dir "$build_dir" --parallel $((cores * 6)) --output-on-failure --no-tests=error
+fi
+
+if [ "${1-}" = dist ]; then
+  shift
+  has_apt || fail "dist needs Debian's packages; docs/install.md says how to link a static program elsewhere" >&2
+  packages="$packages dpkg-dev"
+  require_toolchain >&2
+  install_missing >&2 </dev/null
+  date_source=$(unpack_source libhowardhinnant-date-dev)
+  fmt_source=$(unpack_source libfmt-dev)
+  build dist -DCRONX_STATIC_SOURCES="$date_source/src/tz.cpp;$fmt_source/src/format.cc" "$@"
+  exec ls -d "$build_dir"/dist/*
 fi
 
 build cronx_program

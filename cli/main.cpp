@@ -15,6 +15,7 @@
 #include "output/output.hpp"
 #include "parser.hpp"
 #include "render/findings.hpp"
+#include "system/about.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -44,7 +45,9 @@ int dispatch(std::span<const std::string> words) {
     case Invocation::Action::help:
       print(command != nullptr ? help_for(*command) : overview(commands));
       return exit_done;
-    case Invocation::Action::version: print("cronx " CRONX_VERSION "\n"); return exit_done;
+    case Invocation::Action::version:
+      print("cronx " CRONX_VERSION "\n" + sys::describe_build());
+      return exit_done;
   }
   std::unreachable();
 }

@@ -27,6 +27,14 @@ target_compile_options(test_base INTERFACE
   "$<$<CXX_COMPILER_ID:Clang>:-Wno-cpp;-Wno-c2y-extensions>")
 target_link_libraries(test_base INTERFACE cronx_internal doctest::doctest Threads::Threads)
 
+# The CTest test `group/stem`, for one source file of a program. Further arguments change its environment.
+function(add_file_test group program source)
+  cmake_path(GET source STEM stem)
+  add_test(NAME ${group}/${stem} COMMAND ${program}_tests --source-file=*/${stem}.cpp)
+  set(changes PATH=path_list_append:${tools} ${ARGN})
+  set_tests_properties(${group}/${stem} PROPERTIES TIMEOUT 300 ENVIRONMENT_MODIFICATION "${changes}")
+endfunction()
+
 # A program of tests, with one CTest test a file, so that files which mostly wait run side by side.
 function(add_test_program name)
   add_executable(${name}_tests ${ARGN})
@@ -35,10 +43,7 @@ function(add_test_program name)
   cronx_precompile(${name}_tests <random> <set> <doctest/doctest.h>)
   add_dependencies(${name}_tests cronx_program)
   foreach(source IN LISTS ARGN)
-    cmake_path(GET source STEM stem)
-    add_test(NAME ${name}/${stem} COMMAND ${name}_tests --source-file=*/${stem}.cpp)
-    set_tests_properties(${name}/${stem} PROPERTIES
-      TIMEOUT 300 ENVIRONMENT_MODIFICATION PATH=path_list_append:${tools})
+    add_file_test(${name} ${name} ${source})
   endforeach()
 endfunction()
 

@@ -1,6 +1,8 @@
-# What `cmake --install` and `cpack` deliver.
+# What `cmake --install` delivers.
 
 include(CMakePackageConfigHelpers)
+
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/cronx)
 install(TARGETS cronx EXPORT cronx INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -17,36 +19,27 @@ configure_file(cronx.pc.in cronx.pc @ONLY)
 install(FILES ${CMAKE_CURRENT_BINARY_DIR}/cronx.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
 
 set(top ${PROJECT_SOURCE_DIR})
-install(FILES ${top}/LICENSE TYPE DOC)
+
+# Installs a program with its manual and completions. Further arguments are for each install().
+function(install_program target)
+  install(TARGETS ${target} RUNTIME ${ARGN})
+  install(FILES ${top}/LICENSE TYPE DOC ${ARGN})
+  install(FILES ${top}/man/cronx.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1 ${ARGN})
+  install(FILES ${top}/man/cronx.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5 ${ARGN})
+  install(FILES ${top}/completions/cronx.bash RENAME cronx
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions ${ARGN})
+  install(FILES ${top}/completions/cronx.zsh RENAME _cronx
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions ${ARGN})
+  install(FILES ${top}/completions/cronx.fish
+    DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d ${ARGN})
+endfunction()
+
+install(FILES ${top}/LICENSE RENAME copyright DESTINATION ${CMAKE_INSTALL_DATAROOTDIR}/doc/libcronx-dev)
 if(CRONX_BUILD_CLI)
   # Libraries from outside the system's folders, such as conda's, must still be found after installation.
   set_target_properties(cronx_program PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
-  install(TARGETS cronx_program)
-  install(FILES ${top}/man/cronx.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
-  install(FILES ${top}/man/cronx.5 DESTINATION ${CMAKE_INSTALL_MANDIR}/man5)
-  install(FILES ${top}/completions/cronx.bash RENAME cronx
-    DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
-  install(FILES ${top}/completions/cronx.zsh RENAME _cronx DESTINATION ${CMAKE_INSTALL_DATADIR}/zsh/site-functions)
-  install(FILES ${top}/completions/cronx.fish DESTINATION ${CMAKE_INSTALL_DATADIR}/fish/vendor_completions.d)
+  install_program(cronx_program COMPONENT program)
 endif()
-
-if(PROJECT_IS_TOP_LEVEL AND CRONX_BUILD_CLI)
-  set(CPACK_GENERATOR DEB TGZ)
-  set(CPACK_SOURCE_GENERATOR "")
-  set(CPACK_VERBATIM_VARIABLES ON)
-  set(CPACK_STRIP_FILES ON)
-  set(CPACK_SYSTEM_NAME ${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
-  set(CPACK_PACKAGE_CONTACT "The cronx authors")
-  set(CPACK_PACKAGE_DESCRIPTION
-    "cronx says a cron schedule in English, lists its times in any zone, finds its
-mistakes, converts it between schedulers, and runs jobs on it. This package
-also holds the C++ library.")
-  set(CPACK_PRE_BUILD_SCRIPTS ${CMAKE_CURRENT_SOURCE_DIR}/debian_layout.cmake)
-  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
-  set(CPACK_DEBIAN_PACKAGE_SECTION utils)
-  set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-  # A program that GCC 16 has built needs its libstdc++, even where dpkg knows of no such package.
-  set(CPACK_DEBIAN_PACKAGE_DEPENDS "libstdc++6 (>= 16), tzdata")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libfmt-dev, libhowardhinnant-date-dev")  # To link the library.
-  include(CPack)
+if(TARGET cronx_static)
+  include(dist.cmake)
 endif()

@@ -49,6 +49,8 @@ struct Skipped {
   const JobSpec& job;
   const Firing& firing;
   SkipReason reason;
+  /// The host that has the time, or whose run is still going. Empty if the store did not say.
+  std::string host{};
 };
 struct Missed {
   const JobSpec& job;

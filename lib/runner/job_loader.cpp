@@ -12,11 +12,13 @@
 
 #include "core/syntax/dialect_rules.hpp"
 #include "core/text/text.hpp"
+#include "core/zone/built_in.hpp"
 #include "core/zone/loaded_zones.hpp"
 #include "core/zone/system_zone.hpp"
 #include "render/failure.hpp"
 #include "runner/job_names.hpp"
 #include "system/executable.hpp"
+#include "system/users.hpp"
 
 namespace cronx::runner {
 namespace {
@@ -147,6 +149,11 @@ JobList JobLoader::jobs_in(const Source& source) const {
   for (const Job& line : input.jobs()) jobs.push_back(spec_for(line, input, defaults));
   if (settings_.crontab) add_crontab_lines(input, jobs);
   name_zones(jobs);
+  if (uses_built_in_zones()) {
+    list.notes.push_back(fmt::format(
+        "this system has no file for the zone, so its rules are the built-in ones, of tzdata {}",
+        built_in_zones_version()));
+  }
 
   std::error_code deleted;
   name_jobs(jobs,

@@ -189,7 +189,13 @@ void Locks::claim(const JobPointer& job, const Firing& firing) {
                {.exclusive = is_exclusive, .catching_up = firing.cause == Cause::catch_up});
 }
 
-void Locks::on_claim(FiringId firing, ClaimAnswer answer) {
+std::string Locks::rival_host(FiringId firing) const {
+  const auto found = rival_hosts_.find(firing);
+  return found != rival_hosts_.end() ? found->second : "";
+}
+
+void Locks::on_claim(FiringId firing, ClaimAnswer answer, const std::string& rival_host) {
+  if (!rival_host.empty()) rival_hosts_[firing] = rival_host;
   before_answer_();
   if (const auto found = deferred_claims_.extract(firing)) {
     const DeferredClaim& deferred = found.mapped();
@@ -221,7 +227,8 @@ void Locks::on_event(const Event& event) {
 }
 
 void Locks::on_skipped(const event::Skipped& skipped) {
-  const auto& [job, firing, reason] = skipped;
+  const auto& [job, firing, reason, host] = skipped;
+  rival_hosts_.erase(firing.id);
   deferred_claims_.erase(firing.id);
   queue_.release(firing.id);
   if (firing.cause == Cause::start_up) return;

@@ -36,6 +36,8 @@ public:
   void follow(const Roster& roster, const std::vector<Roster::Entry>& fresh);
 
   void claim(const JobPointer& job, const Firing& firing);
+  /// For a firing that is being skipped, the host whose run stood in its way. It may be empty.
+  [[nodiscard]] std::string rival_host(FiringId firing) const;
   void on_event(const Event& event) override;
 
   /// Sends all that the store is still owed, before the runner exits.
@@ -59,7 +61,7 @@ private:
   /// The job's times that passed before the start, with the latest `late` if it is not to be run.
   std::optional<Due> due_at_start(JobId id, const Followed& followed) const;
   void on_registered(const std::string& job, const StoreQueue::Registration& registration);
-  void on_claim(FiringId firing, ClaimAnswer answer);
+  void on_claim(FiringId firing, ClaimAnswer answer, const std::string& rival_host);
   void on_batch_done();
   void pass_over(const JobSpec& job, std::chrono::sys_seconds time,
                  store::Passed reason = store::Passed::skipped);
@@ -78,6 +80,8 @@ private:
   /// default name, and the new record knows nothing of the runs in the old one.
   std::map<JobId, std::set<std::string>> names_in_use_;
   std::map<FiringId, DeferredClaim> deferred_claims_;
+  /// Each is kept from the answer to a claim until the skip that follows.
+  std::map<FiringId, std::string> rival_hosts_;
   /// The times of paused jobs, each of which the store is told about as it passes.
   Timetable paused_times_;
   /// The times of the other jobs, by a clock that is a little ahead, for verifying their records.

@@ -178,12 +178,17 @@ struct EntryMaker {
   }
 
   Result operator()(const event::Skipped& skipped) const {
-    const auto& [job, firing, reason] = skipped;
+    const auto& [job, firing, reason, host] = skipped;
     const SkipWording wording = wording_of(reason);
-    return firing_entry(
+    LogEntry entry = firing_entry(
         job, firing, "skip", wording.level,
         fmt::format("{}: {}", human_time(firing.scheduled, job.shown_zone), wording.message),
         {{"reason", wording.key}});
+    if (!host.empty()) {
+      entry.message += ", on " + printable(host);
+      entry.details.push_back({"host", host});
+    }
+    return entry;
   }
 
   Result operator()(const event::Missed& missed) const {

@@ -280,7 +280,8 @@ void Runner::perform(const Action& action) {
         events_.publish(event::Queued{*job_of(queued.firing), queued.firing});
       },
       [&](const action::Skipped& skip) {
-        events_.publish(event::Skipped{*job_of(skip.firing), skip.firing, skip.reason});
+        events_.publish(event::Skipped{*job_of(skip.firing), skip.firing, skip.reason,
+                                       locks_ ? locks_->rival_host(skip.firing.id) : ""});
       },
       [&](const action::Retrying& retry) {
         events_.publish(event::Retrying{*job_of(retry.firing), retry.firing, retry.delay});

@@ -235,7 +235,7 @@ void StoreQueue::handle_reply(const std::string& job, const Item& item, const st
   found->second.is_held = reply.claim == store::Claim::won;
   const bool goes_on = reply.claim == store::Claim::won || reply.claim == store::Claim::again;
   if (!goes_on || is<request::CheckOverlap>(item.request)) runs_.erase(found);
-  handlers_.on_claim(item.firing, answer_for(*reply.claim));
+  handlers_.on_claim(item.firing, answer_for(*reply.claim), reply.rival_host);
 }
 
 void StoreQueue::handle_failure(const std::string& job, std::vector<Item> items,
@@ -283,7 +283,7 @@ bool StoreQueue::report_failure(const std::string& job, Item& item, const std::s
       report_once(found->second.has_failed, "cannot renew its hold, but the run goes on");
     } else {
       report_once(found->second.has_failed, "cannot claim a run, and will keep trying");
-      handlers_.on_claim(item.firing, ClaimAnswer::failed);
+      handlers_.on_claim(item.firing, ClaimAnswer::failed, {});
     }
   }
   return is<request::Release>(item.request) || is<request::PassOver>(item.request) ||

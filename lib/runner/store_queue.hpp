@@ -32,7 +32,8 @@ public:
 
   struct Handlers {
     std::move_only_function<void(const std::string& job, const Registration&)> on_registered;
-    std::move_only_function<void(FiringId, ClaimAnswer)> on_claim;
+    /// The last argument is store::Reply::rival_host.
+    std::move_only_function<void(FiringId, ClaimAnswer, const std::string&)> on_claim;
     /// Each request's problem is reported once, however often it is repeated. `job` is empty if the
     /// problem is not one job's.
     std::move_only_function<void(const std::string& job, std::string message)> on_error;

@@ -5,4 +5,4 @@ cronx_sources(cronx_scan
   source.cpp
   system_cron.cpp
 )
-target_link_libraries(cronx_scan PUBLIC cronx_render)
+target_link_libraries(cronx_scan PUBLIC cronx_render PRIVATE cronx_system)

@@ -70,8 +70,10 @@ Source read_source(const std::string& path, bool system) {
 }
 
 Source read_installed_crontab() {
+  // A bare image may have no /dev, and the shell would then not run the command at all.
+  const bool has_null = access("/dev/null", F_OK) == 0;
   // NOLINTNEXTLINE(bugprone-command-processor): The command is a constant.
-  FILE* const pipe = popen("crontab -l 2>/dev/null </dev/null", "re");
+  FILE* const pipe = popen(has_null ? "crontab -l 2>/dev/null </dev/null" : "crontab -l", "re");
   const std::unique_ptr<FILE, int (*)(FILE*)> listing{pipe, pclose};
   return {Source::Kind::installed_crontab, "<crontab>",
           listing ? read_all(fileno(listing.get()), "your crontab") : ""};

@@ -1,7 +1,7 @@
 #include "scan/system_cron.hpp"
 
 #include <fmt/format.h>
-#include <pwd.h>
+
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -15,6 +15,7 @@
 #include "core/text/ascii.hpp"
 #include "core/text/text.hpp"
 #include "core/text/words.hpp"
+#include "system/users.hpp"
 
 namespace cronx {
 namespace {
@@ -72,7 +73,7 @@ std::optional<std::string_view> fault_in_status(const std::string& path, Dialect
 void check_users(const Crontab& crontab, const Daemon& daemon, std::vector<Finding>& findings) {
   std::set<std::string_view> seen;
   for (const Job& job : crontab.jobs) {
-    if (!seen.insert(job.user).second || getpwnam(job.user.c_str()) != nullptr) continue;
+    if (!seen.insert(job.user).second || sys::user_id(job.user)) continue;
     // It is no error, because a directory service that cronx cannot ask may know the user.
     findings.push_back(
         {.severity = Severity::warning,

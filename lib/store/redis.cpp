@@ -20,8 +20,6 @@ namespace {
 using std::chrono::milliseconds;
 using std::chrono::steady_clock;
 
-constexpr std::string_view hash_key = "cronx:jobs";
-
 // The first two arguments are the expected clock and how far off it may be. Three follow for each
 // record: its field, the version that is expected, and its new content. A content is empty for no
 // record, or else `=` and the record; the new one may also be `!` for no change. A version is the
@@ -69,7 +67,8 @@ std::string version_of(const Backend::Content& content) {
 
 class Redis final : public Backend {
 public:
-  explicit Redis(RedisAddress address) : address_(std::move(address)) {}
+  explicit Redis(RedisAddress address)
+      : address_(std::move(address)), hash_key_(address_.prefix + "jobs") {}
 
   std::string description() const override { return public_url(address_); }
   std::size_t batch_size() const override { return largest_request; }
@@ -122,7 +121,7 @@ public:
     return snapshot;
   }
 
-  std::vector<std::string> keys() override { return call({"HKEYS", hash_key}); }
+  std::vector<std::string> keys() override { return call({"HKEYS", hash_key_}); }
 
 private:
   /// One change that is still to be made.
@@ -180,7 +179,7 @@ private:
   std::vector<std::string> run_script(StoreTime now, const std::vector<std::string>& arguments) {
     const std::string expected_clock = std::to_string(now.time_since_epoch().count());
     const std::string tolerance = std::to_string(clock_tolerance.count());
-    std::vector<std::string_view> command{"EVAL", swap_script, "1", hash_key};
+    std::vector<std::string_view> command{"EVAL", swap_script, "1", hash_key_};
     command.insert(command.end(), {expected_clock, tolerance});
     command.append_range(arguments);
     std::vector<std::string> reply = call(command);
@@ -210,6 +209,7 @@ private:
   }
 
   RedisAddress address_;
+  std::string hash_key_;
   std::optional<RedisConnection> connection_;
   std::map<std::string, Content> last_seen_;
   std::optional<StoreTime> clock_;
@@ -222,7 +222,6 @@ private:
 }  // namespace
 
 std::unique_ptr<Backend> open_redis(const RedisAddress& address) {
-  RedisConnection::check_support(address);
   return std::make_unique<Redis>(address);
 }
 

@@ -7,6 +7,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <set>
 
 #include "core/text/text.hpp"
 #include "store/error.hpp"
@@ -20,8 +21,8 @@ constexpr std::size_t none = std::string_view::npos;
 [[noreturn]] void refuse(std::string_view why) {
   throw StoreError{fmt::format(
       "the store's URL {}\n"
-      "use redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], the same with rediss://,\n"
-      "unix://[USER:PASSWORD@]/PATH[?db=DATABASE], or a directory (./a:b if it has a colon)",
+      "use redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE][?PARAMETERS], rediss:// for TLS,\n"
+      "unix://[USER:PASSWORD@]/PATH[?PARAMETERS], or a directory (./a:b if it has a colon)",
       why)};
 }
 
@@ -53,23 +54,58 @@ int database_in(std::string_view text) { return number_in(text, 0, 1'000'000, "d
 
 /// One word alone is the password, as it is for redis-cli.
 void read_credentials(std::string_view text, RedisAddress& address) {
-  if (text.find('?') != none) refuse("has a ? before its @; in a password, write it as %3F");
+  if (text.find('?') != none)
+    refuse("has a ? before its @; write ? as %3F in a password, and @ as %40 in a parameter");
   const auto password = cut_after(text, ':');
   if (password) address.user = decoded(text);
   address.password = decoded(password.value_or(text));
 }
 
-void read_socket(std::string_view text, RedisAddress& address) {
-  if (const auto query = cut_after(text, '?')) {
-    if (!query->starts_with("db=")) refuse("has a parameter other than db");
-    address.database = database_in(query->substr(3));
+void read_parameter(std::string_view name, std::string_view written, RedisAddress& address) {
+  const auto value = [&] {
+    std::string text = decoded(written);
+    // An empty one most likely comes from a variable that was not set.
+    if (text.empty() || text.contains('\0')) refuse(fmt::format("has no valid value for {}", name));
+    return text;
+  };
+  if (name == "db") {
+    const int database = database_in(written);
+    if (address.database != 0 && address.database != database) refuse("names two databases");
+    address.database = database;
+  } else if (name == "prefix") {
+    address.prefix = value();
+  } else if (name == "cacert") {
+    address.tls_files.authorities = value();
+  } else if (name == "cert") {
+    address.tls_files.certificate = value();
+  } else if (name == "key") {
+    address.tls_files.key = value();
+  } else {
+    refuse("has a parameter other than db, prefix, cacert, cert and key");
   }
+}
+
+void read_parameters(std::string_view query, RedisAddress& address) {
+  if (query.find_first_of("?#") != none) refuse("has a second ? or a #; put & between parameters");
+  std::set<std::string_view> seen;
+  for (std::string_view name : split(query, '&')) {
+    if (name.empty()) continue;
+    const std::string_view value = cut_after(name, '=').value_or("");
+    read_parameter(name, value, address);
+    if (!seen.insert(name).second) refuse(fmt::format("has {} twice", name));
+  }
+  const sys::TlsFiles& files = address.tls_files;
+  if (!address.tls && files != sys::TlsFiles{})
+    refuse("names files for TLS, which needs rediss://");
+  if (!files.key.empty() && files.certificate.empty()) refuse("has a key but no cert");
+}
+
+void read_socket(std::string_view text, RedisAddress& address) {
   if (!text.starts_with('/')) refuse("needs the socket's whole path, as in unix:///run/redis.sock");
   address.socket = decoded(text);
 }
 
 void read_host(std::string_view text, RedisAddress& address) {
-  if (text.find_first_of("?#") != none) refuse("takes no parameters");
   const auto database = cut_after(text, '/');
   if (database && !database->empty()) address.database = database_in(*database);
   const bool bracketed = text.starts_with('[');
@@ -98,35 +134,43 @@ std::optional<RedisAddress> redis_address(std::string_view location) {
 
   std::string scheme{location.substr(0, location.find("://"))};
   for (char& c : scheme) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  const bool is_tls = scheme == "rediss" || scheme == "valkeys";
   if (scheme.size() == location.size() ||
-      (scheme != "redis" && scheme != "rediss" && scheme != "unix")) {
-    refuse("does not begin with redis://, rediss:// or unix://");
+      (!is_tls && scheme != "redis" && scheme != "valkey" && scheme != "unix")) {
+    refuse("does not begin with redis://, rediss://, valkey://, valkeys:// or unix://");
   }
 
-  RedisAddress address{.tls = scheme == "rediss"};
+  RedisAddress address{.tls = is_tls};
   const bool is_socket = scheme == "unix";
   std::string_view rest = location.substr(scheme.size() + 3);
   if (const std::size_t at = rest.rfind('@'); at != none && !(is_socket && rest.starts_with('/'))) {
     read_credentials(rest.substr(0, at), address);
     rest.remove_prefix(at + 1);
   }
+  const auto query = cut_after(rest, '?');
   if (is_socket) {
     read_socket(rest, address);
   } else {
     read_host(rest, address);
   }
+  if (query) read_parameters(*query, address);
   return address;
 }
 
 std::string public_url(const RedisAddress& address) {
-  const auto database = [&](std::string_view before) {
-    return address.database == 0 ? std::string{} : fmt::format("{}{}", before, address.database);
-  };
-  if (!address.socket.empty()) return fmt::format("unix://{}{}", address.socket, database("?db="));
-  const std::string host =
-      address.host.find(':') == none ? address.host : fmt::format("[{}]", address.host);
-  return fmt::format("{}://{}:{}{}", address.tls ? "rediss" : "redis", host, address.port,
-                     database("/"));
+  std::string url;
+  if (address.socket.empty()) {
+    const std::string host =
+        address.host.contains(':') ? fmt::format("[{}]", address.host) : address.host;
+    url = fmt::format("{}://{}:{}", address.tls ? "rediss" : "redis", host, address.port);
+  } else {
+    url = "unix://" + address.socket;
+  }
+  if (address.database != 0)
+    url += fmt::format("{}{}", address.socket.empty() ? "/" : "?db=", address.database);
+  if (address.prefix != default_prefix)
+    url += fmt::format("{}prefix={}", url.contains('?') ? '&' : '?', address.prefix);
+  return url;
 }
 
 }  // namespace cronx::store

@@ -4,7 +4,11 @@
 #include <string>
 #include <string_view>
 
+#include "system/net/tls.hpp"
+
 namespace cronx::store {
+
+inline constexpr std::string_view default_prefix = "cronx:";
 
 struct RedisAddress {
   bool tls = false;
@@ -15,6 +19,9 @@ struct RedisAddress {
   std::string user{};
   std::string password{};
   int database = 0;
+  /// What the name of cronx's one key begins with.
+  std::string prefix{default_prefix};
+  sys::TlsFiles tls_files{};
 
   bool operator==(const RedisAddress&) const = default;
 };
@@ -23,7 +30,7 @@ struct RedisAddress {
 /// that quotes no part of it.
 std::optional<RedisAddress> redis_address(std::string_view location);
 
-/// The URL without its user and password.
+/// The URL without its user, its password and its files.
 std::string public_url(const RedisAddress& address);
 
 }  // namespace cronx::store

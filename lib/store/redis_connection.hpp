@@ -6,8 +6,9 @@
 #include <vector>
 
 #include "store/backend.hpp"
+#include "system/net/connection.hpp"
 
-struct redisContext;
+struct redisReader;
 
 namespace cronx::store {
 
@@ -21,16 +22,16 @@ public:
 /// more use.
 class RedisConnection {
 public:
-  /// Throws StoreError if this build cannot connect to such an address at all.
-  static void check_support(const RedisAddress& address);
-
   explicit RedisConnection(const RedisAddress& address);
 
   /// The strings in the reply.
   std::vector<std::string> call(const std::vector<std::string_view>& command);
 
 private:
-  std::unique_ptr<redisContext, void (*)(redisContext*)> context_;
+  /// A server that wants TLS hangs up on a client that speaks in the clear, and never answers.
+  bool may_need_tls_;
+  sys::Connection connection_;
+  std::unique_ptr<redisReader, void (*)(redisReader*)> reader_;
 };
 
 }  // namespace cronx::store

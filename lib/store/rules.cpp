@@ -234,6 +234,16 @@ Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime stor
   return Claim::won;
 }
 
+std::string rival_host(const Record& record, const Run& run, Claim answer, StoreTime store_now,
+                       const ProcessProbe& is_alive) {
+  for (const RunEntry& entry : record.runs | std::views::reverse) {
+    if (entry.run.id == run.id) continue;
+    if (answer == Claim::taken && entry.run.scheduled == run.scheduled) return entry.run.host;
+    if (answer == Claim::busy && is_running(entry, store_now, is_alive)) return entry.run.host;
+  }
+  return {};
+}
+
 void renew(Record& record, const Run& run, StoreTime store_now) {
   RunEntry* const entry = find_entry(record, run);
   if (entry == nullptr) {

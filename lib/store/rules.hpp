@@ -23,6 +23,10 @@ Claim check_overlap(const Record& record, const Run& run, StoreTime store_now,
                     const ProcessProbe& is_alive);
 Claim claim(Record& record, const Run& run, ClaimOptions options, StoreTime store_now,
             const ProcessProbe& is_alive);
+/// The host of the run that stood in the way of `run`, whose claim got this answer. It may be
+/// empty.
+std::string rival_host(const Record& record, const Run& run, Claim answer, StoreTime store_now,
+                       const ProcessProbe& is_alive);
 void renew(Record& record, const Run& run, StoreTime store_now);
 void finish(Record& record, const Run& run, RunResult result, StoreTime store_now);
 void pass_over(Record& record, std::chrono::sys_seconds time, Passed reason, StoreTime store_now);

@@ -103,6 +103,11 @@ private:
     if (own && record_.job != *own) rules::define(record_, *own, now_, store_now_);
   }
 
+  Reply answer(const Run& run, Claim claim) const {
+    return {.claim = claim,
+            .rival_host = rules::rival_host(record_, run, claim, store_now_, is_alive_)};
+  }
+
   Reply serve(const request::Register& request) {
     memory_.definition.reset();
     if (request.claims_times) memory_.definition = request.job;
@@ -117,15 +122,15 @@ private:
     const Run& run = request.run;
     if (run.scheduled && was_due_before_reset(*run.scheduled) &&
         !rules::is_recorded(record_, run)) {
-      return {.claim = rules::has_run_for(record_, *run.scheduled) ? Claim::taken : Claim::reset};
+      return answer(run, rules::has_run_for(record_, *run.scheduled) ? Claim::taken : Claim::reset);
     }
     const Claim claim = rules::claim(record_, run, request.options, store_now_, is_alive_);
     if (run.scheduled && claim == Claim::won) assert_definition();
-    return {.claim = claim};
+    return answer(run, claim);
   }
 
   Reply serve(const request::CheckOverlap& request) {
-    return {.claim = rules::check_overlap(record_, request.run, store_now_, is_alive_)};
+    return answer(request.run, rules::check_overlap(record_, request.run, store_now_, is_alive_));
   }
 
   Reply serve(const request::Renew& request) {

@@ -86,6 +86,8 @@ struct Update {
 struct Reply {
   /// For ClaimRun and CheckOverlap.
   std::optional<Claim> claim{};
+  /// With Claim::taken or Claim::busy, the host of the other run, if the record still has it.
+  std::string rival_host{};
   /// For Register.
   std::optional<Unclaimed> unclaimed{};
 };

@@ -1,8 +1,11 @@
 # The one seam to the operating system, and its implementation for Linux on libevent.
 add_library(cronx_system STATIC)
 cronx_sources(cronx_system
+  about.cpp
   executable.cpp
   secrets.cpp
+  static_program.cpp
+  users.cpp
   linux/event_loop.cpp
   linux/file_watch.cpp
   linux/linux_system.cpp
@@ -14,6 +17,10 @@ cronx_sources(cronx_system
   linux/subprocesses.cpp
   linux/worker.cpp
 )
+cronx_sources(cronx_system
+  net/connection.cpp
+  net/tls.cpp
+)
 
 # The static library comes first, so that commands which run nothing do not pay for loading it.
 find_package(PkgConfig REQUIRED)
@@ -21,4 +28,7 @@ pkg_check_modules(LIBEVENT REQUIRED QUIET libevent_core>=2.1)
 find_library(LIBEVENT_LIBRARY NAMES libevent_core.a event_core NAMES_PER_DIR
   HINTS ${LIBEVENT_LIBDIR} REQUIRED)
 target_include_directories(cronx_system SYSTEM PRIVATE ${LIBEVENT_INCLUDE_DIRS})
-target_link_libraries(cronx_system PUBLIC cronx_render PRIVATE ${LIBEVENT_LIBRARY} Threads::Threads)
+find_package(OpenSSL 3 REQUIRED)
+target_link_libraries(cronx_system
+  PUBLIC cronx_render
+  PRIVATE ${LIBEVENT_LIBRARY} OpenSSL::SSL Threads::Threads)

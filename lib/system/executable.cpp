@@ -2,7 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/format.h>
-#include <pwd.h>
+
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,11 +85,6 @@ void require_executable(const std::string& name) {
            exit_not_found);
   }
   refuse(name, "command not found", exit_not_found);
-}
-
-bool is_current_user(const std::string& user) {
-  const passwd* const account = getpwnam(user.c_str());
-  return account != nullptr && account->pw_uid == geteuid();
 }
 
 }  // namespace cronx::sys

@@ -8,7 +8,4 @@ namespace cronx::sys {
 /// could not be started.
 void require_executable(const std::string& name);
 
-/// Whether `user` is the account that programs would be started under.
-[[nodiscard]] bool is_current_user(const std::string& user);
-
 }  // namespace cronx::sys

@@ -1,10 +1,5 @@
-get_target_property(store_definitions cronx_store INTERFACE_COMPILE_DEFINITIONS)
-if(CRONX_HAS_REDIS IN_LIST store_definitions)
-  set(redis_tests run_outage_test.cpp run_slow_store_test.cpp)
-endif()
-
 add_test_program(end_to_end
-  ${redis_tests}
+  bare_root_test.cpp
   cluster_hold_test.cpp
   cluster_test.cpp
   convert_test.cpp
@@ -12,15 +7,19 @@ add_test_program(end_to_end
   english_test.cpp
   help_test.cpp
   next_test.cpp
+  redis_sharing_test.cpp
+  redis_tls_test.cpp
   released_record_test.cpp
   run_burst_test.cpp
   run_crontab_test.cpp
   run_lock_test.cpp
+  run_outage_test.cpp
   run_restart_test.cpp
   run_sandbox_test.cpp
   run_secrets_test.cpp
   run_signals_test.cpp
   run_slow_reader_test.cpp
+  run_slow_store_test.cpp
   run_test.cpp
   run_zones_test.cpp
   status_live_test.cpp
@@ -29,3 +28,11 @@ add_test_program(end_to_end
   zone_files_test.cpp
 )
 target_link_libraries(end_to_end_tests PRIVATE cronx_cli)
+
+# The same tests again, on the static program. Those that need libfaketime skip themselves.
+if(TARGET cronx_static)
+  get_target_property(sources end_to_end_tests SOURCES)
+  foreach(source IN LISTS sources)
+    add_file_test(static end_to_end ${source} CRONX_TEST_PROGRAM=set:$<TARGET_FILE:cronx_static>)
+  endforeach()
+endif()

@@ -27,7 +27,8 @@ bool all_different(const std::vector<long>& times) {
 }
 
 Launch with_clock(const std::string& offset) {
-  return CRONX_CAN_FAKE_TIME ? Launch{.environment = faked_clock("FAKETIME=" + offset)} : Launch{};
+  return !clock_cannot_be_faked() ? Launch{.environment = faked_clock("FAKETIME=" + offset)}
+                                  : Launch{};
 }
 
 }  // namespace
@@ -92,8 +93,8 @@ TEST_CASE("when runners are killed at random no time runs twice, and the schedul
   }
 }
 
-#if CRONX_CAN_FAKE_TIME
-TEST_CASE("a runner whose clock is a year ahead does not silence the others") {
+TEST_CASE("a runner whose clock is a year ahead does not silence the others" *
+          doctest::skip(clock_cannot_be_faked())) {
   for (const std::string& kind : SharedStore::kinds()) {
     CAPTURE(kind);
     const SharedStore store{kind};
@@ -105,4 +106,3 @@ TEST_CASE("a runner whose clock is a year ahead does not silence the others") {
     CHECK(ahead.finish().status == 0);
   }
 }
-#endif

@@ -48,8 +48,11 @@ TEST_CASE("each way to ask for help or the version") {
   CHECK(cronx({"--help", "convert"}).out == help);
   CHECK(cronx({"convert", "@daily", "-h"}).out == help);
 
-  CHECK(cronx({"--version"}).out == "cronx " CRONX_VERSION "\n");
-  CHECK(cronx({"-V", "next"}).out == "cronx " CRONX_VERSION "\n");
+  const std::string version = cronx({"--version"}).out;
+  CHECK(version.starts_with("cronx " CRONX_VERSION "\nzones: the system's, tzdata 20"));
+  CHECK(contains(version, "\nTLS: OpenSSL "));
+  CHECK(version.ends_with(is_dynamic(cronx_path()) ? "linking: dynamic\n" : "linking: static\n"));
+  CHECK(cronx({"-V", "next"}).out == version);
 }
 
 }  // namespace

@@ -34,7 +34,7 @@ bool lone_user_is_refused() noexcept {
 Result run_with_process_limit(int limit, std::string_view crontab) {
   const TempDir folder;
   // The other user may be unable to reach the build.
-  fs::copy_file(CRONX_PROGRAM, folder / "cronx");
+  fs::copy_file(cronx_path(), folder / "cronx");
   for (const std::string& path :
        {folder / "", folder / "cronx", folder.write("crontab", crontab)}) {
     fs::permissions(path, fs::perms::all);

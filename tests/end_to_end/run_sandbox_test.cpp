@@ -60,10 +60,8 @@ TEST_CASE("jobs run on schedule though timers cannot report steps" *
   CHECK(result.out == "ran\nran\n");
 }
 
-#if CRONX_CAN_FAKE_TIME
-
 TEST_CASE("a step that no timer reports is noticed at the next wake" *
-          doctest::skip(filters_are_refused())) {
+          doctest::skip(filters_are_refused() || clock_cannot_be_faked())) {
   const TempDir folder;
   Launch launch{
       .environment = faked_clock("FAKETIME_TIMESTAMP_FILE=" + folder.write("clock", "+0\n")),
@@ -75,5 +73,3 @@ TEST_CASE("a step that no timer reports is noticed at the next wake" *
   CHECK(std::stoi(runner.await("clock").at("step")) >= 3599);
   CHECK(runner.finish().status == 0);
 }
-
-#endif

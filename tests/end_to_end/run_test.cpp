@@ -220,9 +220,8 @@ TEST_CASE("with nothing due a runner sleeps, on one thread") {
   CHECK(status_number(idle.pid(), "Threads") == 1);
 }
 
-#if CRONX_CAN_FAKE_TIME
-
-TEST_CASE("a time that the clock jumps over runs once, at the jump, with no flood in the log") {
+TEST_CASE("a time that the clock jumps over runs once, at the jump, with no flood in the log" *
+          doctest::skip(clock_cannot_be_faked())) {
   const TempDir folder;
   Running runner{
       folder,
@@ -234,7 +233,8 @@ TEST_CASE("a time that the clock jumps over runs once, at the jump, with no floo
   CHECK(events_in(result.err, "start").at(0).at("scheduled") == "2027-03-14T03:00:00-04:00");
 }
 
-TEST_CASE("a step forward is one run, and a step back is no silence") {
+TEST_CASE("a step forward is one run, and a step back is no silence" *
+          doctest::skip(clock_cannot_be_faked())) {
   const TempDir folder;
   const auto set_clock = [&](std::string_view offset) {
     std::filesystem::rename(folder.write("clock.new", offset), folder / "clock");
@@ -253,5 +253,3 @@ TEST_CASE("a step forward is one run, and a step back is no silence") {
   runner.await_more("end");
   CHECK(runner.finish().status == 0);
 }
-
-#endif

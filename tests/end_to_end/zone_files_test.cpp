@@ -1,10 +1,12 @@
 // The program on machines whose zone files are unlike this one's, made with a private mount.
 
 #include <doctest/doctest.h>
+#include <fmt/format.h>
 #include <sys/inotify.h>
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "core/zone/built_in.hpp"
 #include "support/mounts.hpp"
 #include "support/process.hpp"
 
@@ -89,16 +91,48 @@ TEST_CASE("a damaged zone file is an error that names the zone" *
   CHECK(contains(result.err, "cannot read the zone file of Damaged"));
 }
 
-TEST_CASE("with no zone files, UTC and offsets work and a name says what is missing" *
+TEST_CASE("with no zone files, the built-in copy gives every zone's times" *
           doctest::skip(mounts_are_refused())) {
   const TempDir none;
+  std::string crontab;
+  for (const std::string_view name : built_in_zone_names())
+    crontab += fmt::format("CRON_TZ={0} 30 2 15 1,7 * {0}\n", name);
+  const std::vector<std::string> arguments{
+      "next",    "-f",        none.write("crontab", crontab), "--from", "2024-01-01",
+      "--until", "2045-01-01"};
+  const Result built_in = cronx_with_zones(none, arguments);
+  CHECK(lines_of(built_in.out).size() > 400 * 40);
+  CHECK((built_in.out == cronx(arguments).out));
+
   const auto first = [&](const std::string& zone) {
     return cronx_with_zones(none,
                             {"next", "@daily", "--from", "2027-01-01", "-n", "1", "--tz", zone});
   };
-  CHECK(first("UTC").out == "2027-01-02T00:00:00+00:00\n");
-  CHECK(first("+05:30").out == "2027-01-02T00:00:00+05:30\n");
-  CHECK(contains(first("Asia/Kolkata").err, "no zone database is installed"));
+  CHECK(first("asia/kolkata").out == "2027-01-02T00:00:00+05:30\n");
+  CHECK(contains(first("Kolkata").err, "did you mean Asia/Kolkata?"));
+  CHECK(contains(cronx_with_zones(none, {"--version"}).out, "zones: built in, tzdata 20"));
+}
+
+TEST_CASE("the system's file wins, and a runner says when it has none" *
+          doctest::skip(mounts_are_refused())) {
+  const TempDir source;
+  const TempDir zones;
+  REQUIRE(Process{{"/usr/sbin/zic", "-d", zones.path(),
+                   source.write("rules", "Z Asia/Kolkata 6 - NEW\n")}}
+              .wait()
+              .status == 0);
+  const auto run_in = [&](const std::string& zone) {
+    return cronx_with_zones(zones, {"run", "@daily", "--tz", zone, "--now", "--max-runs", "1", "--",
+                                    "printenv", "CRONX_SCHEDULED"});
+  };
+  for (const char* name : {"Asia/Kolkata", "asia/kolkata"}) {
+    const Result result = run_in(name);
+    CHECK(result.out.ends_with("+06:00\n"));
+    CHECK_FALSE(contains(result.err, "built-in"));
+  }
+  const Result other = run_in("Asia/Tokyo");
+  CHECK(other.out.ends_with("+09:00\n"));
+  CHECK(contains(other.err, "its rules are the built-in ones"));
 }
 
 }  // namespace

@@ -50,7 +50,8 @@ struct Queue {
       system,
       world.connect(),
       {.on_registered = [](const auto&, const auto&) {},
-       .on_claim = [this](FiringId firing, ClaimAnswer answer) { answers[firing] = answer; },
+       .on_claim = [this](FiringId firing, ClaimAnswer answer,
+                          const std::string&) { answers[firing] = answer; },
        .on_error = [this](const auto&,
                           std::string message) { errors.push_back(std::move(message)); },
        .on_batch_done = [] {}}};

@@ -28,6 +28,19 @@ TEST_CASE("Redis URLs") {
       {"redis://secret@[::1]:7000",
        {.host = "::1", .port = 7000, .password = "secret"},
        "redis://[::1]:7000"},
+      {"valkey://cache?db=2&prefix=team%26a:",
+       {.host = "cache", .database = 2, .prefix = "team&a:"},
+       "redis://cache:6379/2?prefix=team&a:"},
+      {"valkeys://:secret@cache/1?cacert=/a%20b&cert=c&key=/k&db=1&",
+       {.tls = true,
+        .host = "cache",
+        .password = "secret",
+        .database = 1,
+        .tls_files = {"/a b", "c", "/k"}},
+       "rediss://cache:6379/1"},
+      {"unix:///r.sock?prefix=a:&db=1",
+       {.socket = "/r.sock", .database = 1, .prefix = "a:"},
+       "unix:///r.sock?db=1&prefix=a:"},
       {"redis://[::1]", {.host = "::1"}, "redis://[::1]:6379"},
       {"unix:///run/a@b.sock", {.socket = "/run/a@b.sock"}, "unix:///run/a@b.sock"},
       {"unix://me:secret@/run/r.sock?db=2",
@@ -55,6 +68,15 @@ TEST_CASE("a malformed URL is refused without being quoted") {
                           "redis://cache?password=hunter2",
                           "redis://cache?password=a@hunter2",
                           "redis://:hunter2@[::1",
+                          "redis://:hunter2@cache?prefix=",
+                          "redis://:hunter2@cache?prefix",
+                          "redis://:hunter2@cache?prefix=a&prefix=b",
+                          "redis://:hunter2@cache?db=1?prefix=b",
+                          "redis://:hunter2@cache/1?db=2",
+                          "redis://:hunter2@cache?cacert=/ca.pem",
+                          "rediss://:hunter2@cache?key=/k",
+                          "rediss://:hunter2@cache?cert=a%00b",
+                          "redis://:hunter2@cache#x",
                           "redis:/:hunter2@cache",
                           "redis//:hunter2@cache",
                           "redis//cache",
@@ -78,16 +100,6 @@ TEST_CASE("a malformed URL is refused without being quoted") {
     CHECK_FALSE(contains(message, "hunter2"));
   }
 }
-
-#ifndef CRONX_HAS_REDIS
-
-TEST_CASE("a build without hiredis says so") {
-  const test::TempDir folder;
-  CHECK_THROWS_WITH_AS(test::StoreClient{"unix://" + folder / "socket"},
-                       doctest::Contains("without Redis"), StoreError);
-}
-
-#else
 
 namespace {
 
@@ -260,48 +272,3 @@ TEST_CASE("a batch that is too large to arrive in time is sent in parts") {
   CHECK(test::read_one(*site.backend(), "0") == "xx");
   CHECK(test::read_one(*site.backend(), "59") == "xx");
 }
-
-#ifdef CRONX_HAS_TLS
-TEST_CASE("TLS checks who signed the certificate, and whose it is") {
-  const test::TempDir files;
-  const auto serve_as = [&](const std::string& subject) {
-    test::Process openssl{{"openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj",
-                           "/CN=test", "-addext", "subjectAltName=" + subject, "-keyout",
-                           files / "key", "-out", files / "cert"}};
-    REQUIRE(openssl.wait().status == 0);
-    return RedisServer{
-        {.arguments = {"--tls-cert-file", files / "cert", "--tls-key-file", files / "key"},
-         .tls = true}};
-  };
-  const auto by_name = [](const RedisServer& server) {
-    return "rediss://localhost:" + std::to_string(server.port());
-  };
-
-  const RedisServer named = serve_as("DNS:localhost");
-  CHECK(contains(error_at(by_name(named)), "certificate is refused: self"));
-  setenv("SSL_CERT_FILE", (files / "cert").c_str(), 1);
-  CHECK(error_at(by_name(named)) == "");
-  CHECK(contains(error_at(named.url()), "mismatch"));
-
-  RedisServer numbered = serve_as("IP:127.0.0.1");
-  CHECK(error_at(numbered.url()) == "");
-  CHECK(contains(error_at(by_name(numbered)), "mismatch"));
-
-  Runner runner{numbered.url()};
-  numbered.restart();
-  CHECK(runner.claim(runner.run_for(1s)) == Claim::won);
-  numbered.freeze();
-  CHECK_THROWS_AS(runner.claim(runner.run_for(2s)), StoreError);
-  CHECK(contains(error_at(numbered.url()), "TLS failed"));
-  unsetenv("SSL_CERT_FILE");
-}
-#else
-TEST_CASE("a build without TLS refuses rediss:// and sends nothing in the clear") {
-  const RedisServer server;
-  CHECK(contains(error_at("rediss://:hunter2@127.0.0.1:" + std::to_string(server.port())),
-                 "built without it"));
-  CHECK(contains(server.ask({"INFO", "stats"}), "total_connections_received:1\r"));
-}
-#endif
-
-#endif

@@ -117,8 +117,15 @@ Result Process::wait() {
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), out(), err()};
 }
 
+std::string cronx_path() {
+  const char* const chosen = std::getenv("CRONX_TEST_PROGRAM");
+  return chosen != nullptr ? chosen : CRONX_PROGRAM;
+}
+
+bool is_dynamic(const std::string& program) { return Process{{"ldd", program}}.wait().status == 0; }
+
 std::vector<std::string> cronx_command(std::vector<std::string> arguments) {
-  arguments.insert(arguments.begin(), CRONX_PROGRAM);
+  arguments.insert(arguments.begin(), cronx_path());
   return arguments;
 }
 

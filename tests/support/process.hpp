@@ -74,7 +74,11 @@ private:
   pid_t pid_ = 0;
 };
 
-/// The built program, followed by `arguments`.
+/// The built program, or another build of it that CRONX_TEST_PROGRAM names.
+std::string cronx_path();
+/// Whether the program at this path loads shared libraries.
+bool is_dynamic(const std::string& program);
+/// cronx_path(), followed by `arguments`.
 std::vector<std::string> cronx_command(std::vector<std::string> arguments);
 /// Runs the built program to its end.
 Result cronx(std::vector<std::string> arguments, const Launch& launch = {});

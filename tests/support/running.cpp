@@ -89,6 +89,13 @@ long status_number(pid_t pid, std::string_view key) {
   throw std::runtime_error{"no such status"};
 }
 
+bool clock_cannot_be_faked() noexcept {
+  // libfaketime and the sanitizers' run-time libraries both have to be loaded first.
+  static const bool refused = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||
+                              !is_dynamic(cronx_path());
+  return refused;
+}
+
 std::vector<std::string> faked_clock(const std::string& setting) {
   return {"LD_PRELOAD=/usr/$LIB/faketime/libfaketimeMT.so.1", "FAKETIME_DONT_FAKE_MONOTONIC=1",
           setting};

@@ -8,15 +8,6 @@
 
 #include "support/process.hpp"
 
-// libfaketime and the sanitizers' run-time libraries both have to be loaded first.
-#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
-#define CRONX_CAN_FAKE_TIME 0
-#elif defined(__has_feature)
-#define CRONX_CAN_FAKE_TIME !(__has_feature(address_sanitizer) || __has_feature(thread_sanitizer))
-#else
-#define CRONX_CAN_FAKE_TIME 1
-#endif
-
 namespace cronx::test {
 
 inline constexpr const char* every_second = "* * * * * *";
@@ -61,6 +52,8 @@ bool exists(pid_t pid);
 /// A line of /proc/PID/status, such as `Threads`.
 long status_number(pid_t pid, std::string_view key);
 
+/// Whether libfaketime is unable to enter the program.
+bool clock_cannot_be_faked() noexcept;
 /// The environment in which the wall clock follows a libfaketime setting, such as `FAKETIME=+3`.
 std::vector<std::string> faked_clock(const std::string& setting);
 

@@ -12,14 +12,7 @@ namespace cronx::test {
 
 /// A folder for runners to work in, and a store for them to share.
 struct SharedStore {
-  /// `directory`, and `redis` if this build has it.
-  static std::vector<std::string> kinds() {
-#ifdef CRONX_HAS_REDIS
-    return {"directory", "redis"};
-#else
-    return {"directory"};
-#endif
-  }
+  static std::vector<std::string> kinds() { return {"directory", "redis"}; }
 
   explicit SharedStore(const std::string& kind) {
     if (kind == "redis") redis.emplace();

@@ -21,7 +21,6 @@ private:
   TempDir files_;
 };
 
-#ifdef CRONX_HAS_REDIS
 class RedisSite {
 public:
   std::string location() const { return server_.url(); }
@@ -33,9 +32,6 @@ private:
 
 /// For TEST_CASE_TEMPLATE.
 #define CRONX_STORE_SITES cronx::test::DirectorySite, cronx::test::RedisSite
-#else
-#define CRONX_STORE_SITES cronx::test::DirectorySite
-#endif
 
 /// Changes one record. Throws StoreError if it cannot.
 void update_one(store::Backend& backend, const std::string& key,

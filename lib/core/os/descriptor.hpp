@@ -21,6 +21,8 @@ public:
   }
 
   int get() const { return number_; }
+  /// Gives up ownership, and leaves the descriptor open.
+  int release() { return std::exchange(number_, -1); }
   explicit operator bool() const { return number_ >= 0; }
 
 private:

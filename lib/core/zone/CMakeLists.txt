@@ -1,4 +1,7 @@
+include(built_in_zones.cmake)
+
 cronx_sources(cronx
+  built_in.cpp
   database.cpp
   loaded_zones.cpp
   posix_rule.cpp

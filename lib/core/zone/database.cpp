@@ -16,6 +16,7 @@
 #include "core/text/ascii.hpp"
 #include "core/text/text.hpp"
 #include "core/text/words.hpp"
+#include "core/zone/built_in.hpp"
 #include "core/zone/offset.hpp"
 #include "core/zone/zone_file.hpp"
 
@@ -46,12 +47,13 @@ constexpr std::pair<std::string_view, std::string_view> abbreviated_zones[] = {
 
 std::string_view city_of(std::string_view name) { return name.substr(name.rfind('/') + 1); }
 
-/// The database's names, arranged so that a file with many unknown ones is not slow.
+/// The names of both databases, arranged so that a file with many unknown ones is not slow.
 struct NameIndex {
   NameIndex() {
-    for (const date::time_zone& zone : installed_zones()) {
-      const std::string_view name = zone.name();
-      by_lowered_name.emplace(lowered(name), name);
+    std::vector<std::string_view> names = built_in_zone_names();
+    for (const date::time_zone& zone : installed_zones()) names.emplace_back(zone.name());
+    for (const std::string_view name : names) {
+      if (!by_lowered_name.emplace(lowered(name), name).second) continue;
       by_lowered_city[lowered(city_of(name))].push_back(name);
       cities.push_back(city_of(name));
     }
@@ -104,6 +106,7 @@ std::vector<std::string_view> suggestions_for(std::string_view name) {
 
 /// The database's own spelling of `name`.
 std::optional<std::string_view> listed_name(std::string_view name) {
+  if (const auto zone = built_in_zone(name)) return zone->name;
   const auto& names = name_index().by_lowered_name;
   const auto found = names.find(lowered(name));
   return found != names.end() ? std::optional{found->second} : std::nullopt;
@@ -124,26 +127,40 @@ bool is_well_formed_name(std::string_view name) {
 }
 
 /// `name` must be well formed or listed, because it becomes part of a path.
-std::optional<LoadedZone> load_installed(std::string_view name) {
+std::optional<LoadedZone> load_exactly(std::string_view name) {
   const std::string path = database_path(name);
-  const auto file = read_zone_file(path);
-  if (!file) return std::nullopt;
-  const auto data = decode_zone_file(*file);
+  const std::optional<std::string> installed = read_zone_file(path);
+  std::string_view file;
+  if (installed) {
+    file = *installed;
+  } else if (const auto copy = built_in_zone(name); copy && copy->name == name) {
+    file = copy->file;
+  }
+  const auto data = decode_zone_file(file);
   if (!data) return std::nullopt;
-  return LoadedZone{{std::string{name}, *data}, path, stable_hash(*file)};
+  return LoadedZone{{std::string{name}, *data}, path, stable_hash(file), !installed};
 }
 
 }  // namespace
 
 std::optional<LoadedZone> database_zone(std::string_view name) {
   if (is_well_formed_name(name)) {
-    if (auto zone = load_installed(name)) return zone;
+    if (auto zone = load_exactly(name)) return zone;
   }
-  return listed_name(name).and_then(load_installed);
+  return listed_name(name).and_then(load_exactly);
 }
 
 std::string database_path(std::string_view name) {
   return fmt::format("{}/{}", CRONX_ZONE_DIRECTORY, name);
+}
+
+std::optional<std::string> installed_zones_version() {
+  // A folder with a file or two, such as a mount of /etc/localtime leaves, is no database.
+  if (!read_zone_file(database_path("Europe/London"))) return std::nullopt;
+  constexpr std::string_view start = "# version ";
+  const std::string index = read_zone_file(database_path("tzdata.zi")).value_or("");
+  if (index.starts_with(start)) return index.substr(start.size(), index.find('\n') - start.size());
+  return installed_zones().empty() ? "unknown" : date::get_tzdb().version;
 }
 
 bool is_utc_name(std::string_view name) {
@@ -173,7 +190,7 @@ ParseError unknown_zone(std::string_view name) {
         "programs disagree on the sign of that form, so write an offset, such as +05:30 for east "
         "of Greenwich");
   }
-  if (installed_zones().empty()) return error("no zone database is installed (the tzdata package)");
+
   const auto suggestions = suggestions_for(name);
   if (suggestions.empty())
     return error("use an IANA name such as Asia/Kolkata, UTC, or an offset such as +05:30");

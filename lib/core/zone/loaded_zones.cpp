@@ -1,5 +1,6 @@
 #include "core/zone/loaded_zones.hpp"
 
+#include <algorithm>
 #include <forward_list>
 #include <map>
 #include <mutex>
@@ -64,16 +65,22 @@ std::vector<std::string> loaded_zone_files() {
   return paths;
 }
 
+bool uses_built_in_zones() {
+  ZoneCache& cache = zone_cache();
+  const std::scoped_lock lock{cache.mutex};
+  return std::ranges::any_of(std::views::values(cache.current),
+                             [](const ZoneCache::Entry& entry) { return entry.zone->is_built_in; });
+}
+
 bool reread_zone_files() {
   ZoneCache& cache = zone_cache();
   const std::scoped_lock lock{cache.mutex};
   bool any_changed = false;
   for (auto& [zone, load] : std::views::values(cache.current)) {
     std::optional<LoadedZone> fresh = zone->path.empty() ? std::nullopt : try_load(load);
-    if (!fresh ||
-        (fresh->digest == zone->digest && fresh->history.name() == zone->history.name())) {
-      continue;
-    }
+    // A file may be gone for a moment while it is upgraded, and the built-in copy may be older.
+    if (!fresh || (fresh->is_built_in && !zone->is_built_in)) continue;
+    if (fresh->digest == zone->digest && fresh->history.name() == zone->history.name()) continue;
     zone = cache.keep(std::move(*fresh));
     any_changed = true;
   }

@@ -18,6 +18,8 @@ struct LoadedZone {
   std::string path{};
   /// A hash of that file's bytes.
   std::uint64_t digest = 0;
+  /// Whether the system lacks that file, so that the built-in copy stands in for it.
+  bool is_built_in = false;
 };
 
 using ZoneLoader = std::function<std::optional<LoadedZone>()>;
@@ -27,6 +29,9 @@ using ZoneLoader = std::function<std::optional<LoadedZone>()>;
 const ZoneHistory* cached_history(const std::string& key, ZoneLoader load);
 
 [[nodiscard]] std::vector<std::string> loaded_zone_files();
+
+/// Whether any zone in use came from the built-in copy of the database.
+[[nodiscard]] bool uses_built_in_zones();
 
 /// Reads those files again, and returns whether any has changed. From then on its name gives a new
 /// Zone, and Zones that exist keep the old rules. A file that cannot be read changes nothing.

@@ -16,6 +16,7 @@
 #include "system/linux/file_watch.hpp"
 #include "system/linux/output_stream.hpp"
 #include "system/linux/proc_files.hpp"
+#include "system/linux/spawn.hpp"
 #include "system/linux/subprocesses.hpp"
 #include "system/linux/worker.hpp"
 
@@ -32,7 +33,9 @@ sigset_t signal_set(std::initializer_list<int> numbers) {
 /// Puts /dev/null where a standard stream is closed, so that no other file takes its number.
 void fill_standard_descriptors() {
   for (int number = STDIN_FILENO; number <= STDERR_FILENO; ++number) {
-    if (fcntl(number, F_GETFD) < 0) checked(open("/dev/null", O_RDWR), "cannot open /dev/null");
+    if (fcntl(number, F_GETFD) >= 0) continue;
+    // It takes the lowest free number, which is this one, and is to stay open in children too.
+    checked(fcntl(open_null().release(), F_SETFD, 0), "cannot open /dev/null");
   }
 }
 

@@ -37,12 +37,7 @@ public:
   ~Redirections() { posix_spawn_file_actions_destroy(&actions_); }
 
   const posix_spawn_file_actions_t* set(int in, int out, int err) {
-    if (in >= 0) {
-      require_zero(posix_spawn_file_actions_adddup2(&actions_, in, STDIN_FILENO));
-    } else {
-      require_zero(
-          posix_spawn_file_actions_addopen(&actions_, STDIN_FILENO, "/dev/null", O_RDONLY, 0));
-    }
+    require_zero(posix_spawn_file_actions_adddup2(&actions_, in, STDIN_FILENO));
     if (out >= 0) require_zero(posix_spawn_file_actions_adddup2(&actions_, out, STDOUT_FILENO));
     if (err >= 0) require_zero(posix_spawn_file_actions_adddup2(&actions_, err, STDERR_FILENO));
     require_zero(posix_spawn_file_actions_addclosefrom_np(&actions_, STDERR_FILENO + 1));
@@ -88,9 +83,19 @@ std::vector<char*> pointers_to(const std::vector<std::string>& texts) {
 
 }  // namespace
 
+Descriptor open_null() {
+  Descriptor null{open("/dev/null", O_RDWR | O_CLOEXEC)};
+  if (null) return null;
+  // An empty file that cannot grow reads the same, and keeps nothing that is written to it.
+  null = Descriptor{memfd_create("cronx-null", MFD_CLOEXEC | MFD_ALLOW_SEALING)};
+  if (!null || fcntl(null.get(), F_ADD_SEALS, F_SEAL_GROW) != 0)
+    throw std::system_error{last_error()};
+  return null;
+}
+
 pid_t spawn_program(const Program& program, int out, int err) {
   static const posix_spawnattr_t attributes = fresh_session();
-  const Descriptor input = program.input.empty() ? Descriptor{} : file_holding(program.input);
+  const Descriptor input = program.input.empty() ? open_null() : file_holding(program.input);
   const std::vector<std::string> environment = environment_with(program.variables);
   Redirections redirections;
   pid_t pid = 0;

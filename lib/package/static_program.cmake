@@ -1,0 +1,26 @@
+# static/cronx: the same compiled code as the ordinary program, linked with every library inside it.
+
+# Debian ships date and fmt only as shared libraries, so their one source file each is compiled here.
+add_library(cronx_static_libraries OBJECT ${CRONX_STATIC_SOURCES})
+target_compile_options(cronx_static_libraries PRIVATE -w -O2)
+target_link_libraries(cronx_static_libraries PRIVATE $<COMPILE_ONLY:date::date-tz> $<COMPILE_ONLY:fmt::fmt>)
+
+find_library(STATIC_SSL_LIBRARY libssl.a REQUIRED)
+find_library(STATIC_CRYPTO_LIBRARY libcrypto.a REQUIRED)
+
+add_executable(cronx_static cli/main.cpp $<TARGET_OBJECTS:cronx_static_libraries>)
+set_target_properties(cronx_static PROPERTIES
+  OUTPUT_NAME cronx RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/static)
+target_link_libraries(cronx_static PRIVATE $<COMPILE_ONLY:cronx_cli>)
+# The archives are named by their files, because their targets would bring the shared libraries.
+foreach(part IN ITEMS cronx_cli cronx_runner cronx_store cronx_scan cronx_system cronx_render cronx)
+  add_dependencies(cronx_static ${part})
+  target_link_libraries(cronx_static PRIVATE $<TARGET_FILE:${part}>)
+endforeach()
+target_link_libraries(cronx_static PRIVATE
+  ${HIREDIS_LIBRARY} ${LIBEVENT_LIBRARY} ${STATIC_SSL_LIBRARY} ${STATIC_CRYPTO_LIBRARY})
+target_link_options(cronx_static PRIVATE -static -s LINKER:--gc-sections)
+# glibc has the linker warn that looking up a name may load modules, which system/static_program.hpp
+# prevents. No flag silences all of that, so the linker's output is shown only if it fails.
+set_target_properties(cronx_static PROPERTIES
+  CXX_LINKER_LAUNCHER "sh;${CMAKE_CURRENT_LIST_DIR}/quietly.sh")
