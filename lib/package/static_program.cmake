@@ -5,10 +5,8 @@ add_library(cronx_static_libraries OBJECT ${CRONX_STATIC_SOURCES})
 target_compile_options(cronx_static_libraries PRIVATE -w -O2)
 target_link_libraries(cronx_static_libraries PRIVATE $<COMPILE_ONLY:date::date-tz> $<COMPILE_ONLY:fmt::fmt>)
 
-find_library(STATIC_SSL_LIBRARY libssl.a REQUIRED)
-find_library(STATIC_CRYPTO_LIBRARY libcrypto.a REQUIRED)
-
-add_executable(cronx_static cli/main.cpp $<TARGET_OBJECTS:cronx_static_libraries>)
+add_executable(cronx_static cli/main.cpp lib/package/no_frame_registry.cpp
+  $<TARGET_OBJECTS:cronx_static_libraries>)
 set_target_properties(cronx_static PROPERTIES
   OUTPUT_NAME cronx RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/static)
 target_link_libraries(cronx_static PRIVATE $<COMPILE_ONLY:cronx_cli>)
@@ -18,8 +16,10 @@ foreach(part IN ITEMS cronx_cli cronx_runner cronx_store cronx_scan cronx_system
   target_link_libraries(cronx_static PRIVATE $<TARGET_FILE:${part}>)
 endforeach()
 target_link_libraries(cronx_static PRIVATE
-  ${HIREDIS_LIBRARY} ${LIBEVENT_LIBRARY} ${STATIC_SSL_LIBRARY} ${STATIC_CRYPTO_LIBRARY})
-target_link_options(cronx_static PRIVATE -static -s LINKER:--gc-sections)
+  ${HIREDIS_LIBRARY} ${LIBEVENT_LIBRARY} ${SSL_LIBRARY} ${CRYPTO_LIBRARY})
+target_link_options(cronx_static PRIVATE -static -s LINKER:--gc-sections,--eh-frame-hdr
+  LINKER:--wrap=__register_frame_info,--defsym=__wrap___register_frame_info=skip_frame_registration
+  LINKER:--wrap=__deregister_frame_info,--defsym=__wrap___deregister_frame_info=skip_frame_deregistration)
 # glibc has the linker warn that looking up a name may load modules, which system/static_program.hpp
 # prevents. No flag silences all of that, so the linker's output is shown only if it fails.
 set_target_properties(cronx_static PROPERTIES

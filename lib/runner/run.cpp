@@ -4,6 +4,28 @@
 
 namespace cronx::runner {
 
+namespace {
+
+/// Releases what start-up needed, once the schedule is in the log.
+class StartUpWatcher final : public Listener {
+public:
+  explicit StartUpWatcher(sys::LinuxSystem& system)
+      : system_(system),
+        timer_(system.make_timer([&system] { system.release_start_up_memory(); })) {}
+
+  void on_event(const Event& event) override {
+    if (std::holds_alternative<event::Scheduled>(event) && !std::exchange(is_up_, true))
+      timer_->set(system_.now().steady);
+  }
+
+private:
+  sys::System& system_;
+  std::unique_ptr<sys::Timer> timer_;
+  bool is_up_ = false;
+};
+
+}  // namespace
+
 int run(sys::LinuxSystem& system, RunSettings settings) {
   JobLoader loader{std::move(settings.jobs), system.now().second()};
   const auto open_store = [&] {
@@ -12,6 +34,8 @@ int run(sys::LinuxSystem& system, RunSettings settings) {
   Console console{system, settings.console};
   Runner runner{system, loader, open_store, settings.runner};
   runner.subscribe(console);
+  StartUpWatcher start_up{system};
+  runner.subscribe(start_up);
 
   std::optional<Runner::Exit> exit;
   runner.start([&](Runner::Exit result) {

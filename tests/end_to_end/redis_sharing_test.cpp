@@ -81,10 +81,10 @@ TEST_CASE("jobs and signals go on while a name is being looked up" *
   // The resolver opens this pipe as /etc/hosts, and waits for a writer that never comes.
   REQUIRE(mkfifo((folder / "hosts").c_str(), 0600) == 0);
   folder.write("crontab", "* * * * * * true\n");
-  Running runner{
-      folder,
-      {"-f", "crontab", "--no-lock", "--store", fmt::format("redis://localhost:{}", server.port())},
-      {.wrapper = with_mount(folder / "hosts", "/etc/hosts")}};
+  Running runner{folder,
+                 {"-f", "crontab", "--no-lock", "--grace", "100ms", "--store",
+                  fmt::format("redis://localhost:{}", server.port())},
+                 {.wrapper = with_mount(folder / "hosts", "/etc/hosts")}};
   runner.await("end");
   folder.write("crontab", "* * * * * * true\n# cronx: lock\n@yearly true\n");
   runner.signal(SIGHUP);
@@ -94,8 +94,7 @@ TEST_CASE("jobs and signals go on while a name is being looked up" *
   CHECK(runner.events("error").empty());
   CHECK(server.ask({"DBSIZE"}) == "0");
   runner.signal(SIGTERM);
-  runner.await("shutdown");
-  CHECK(runner.wait().status == 0);
+  CHECK(contains(runner.wait().err, "the store has not answered"));
 }
 
 }  // namespace

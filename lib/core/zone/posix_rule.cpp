@@ -102,16 +102,17 @@ std::optional<PosixRule> PosixRule::parse(std::string_view text) {
   return rule;
 }
 
-std::vector<Transition> PosixRule::transitions(std::chrono::year first,
-                                               std::chrono::year last) const {
-  std::vector<Transition> result;
+std::vector<PosixRule::Switch> PosixRule::switches(std::chrono::year first,
+                                                   std::chrono::year last) const {
+  std::vector<Switch> result;
   if (!daylight) return result;
+  result.reserve(2 * static_cast<std::size_t>((last - first).count() + 1));
   // A transition goes after any others at the same instant, and so overrides them. Daylight saving
   // all year is written as an end that coincides with the next start.
   const auto add = [&result](std::chrono::sys_seconds at, const ClockSetting& setting) {
     const auto earlier = std::find_if(result.rbegin(), result.rend(),
                                       [at](const auto& other) { return other.at <= at; });
-    result.insert(earlier.base(), {at, setting});
+    result.insert(earlier.base(), {at, &setting});
   };
   for (auto year = first; year <= last; ++year) {
     add(day_of(start, year) + start.time - standard.offset, *daylight);

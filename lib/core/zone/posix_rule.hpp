@@ -35,8 +35,14 @@ struct PosixRule {
 
   static std::optional<PosixRule> parse(std::string_view text);
 
+  /// It refers to a setting of the rule, because a table takes some 800 of them.
+  struct Switch {
+    std::chrono::sys_seconds at;
+    const ClockSetting* setting;
+  };
+
   /// The changes of those years, in order.
-  std::vector<Transition> transitions(std::chrono::year first, std::chrono::year last) const;
+  std::vector<Switch> switches(std::chrono::year first, std::chrono::year last) const;
 };
 
 }  // namespace cronx

@@ -110,6 +110,7 @@ std::optional<ZoneData> decode_zone_file(std::string_view file) {
   ZoneData data{.transitions = {{distant_past, *initial}},
                 .rule = PosixRule::parse(closing_rule_of(file)),
                 .counts_leap_seconds = block->has_leap_seconds};
+  data.transitions.reserve(block->type_indexes.size() + 1);
   for (std::size_t i = 0; i < block->type_indexes.size(); ++i) {
     const std::chrono::seconds at{
         static_cast<std::int64_t>(big_endian(block->times.substr(i * 8, 8)))};

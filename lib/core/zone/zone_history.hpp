@@ -31,7 +31,7 @@ public:
 
   const std::string& name() const { return name_; }
   const std::string& abbreviation_at(std::chrono::sys_seconds time) const {
-    return abbreviations_[position_of(time - whole_cycles(time))];
+    return abbreviations_[abbreviation_of_period_[position_of(time - whole_cycles(time))]];
   }
 
   ZonePeriod period_at(std::chrono::sys_seconds time) const {
@@ -48,7 +48,8 @@ private:
   /// The index cuts time into buckets of about 48 days, so that few hold more than one transition.
   static constexpr std::chrono::seconds bucket{1 << 22};
 
-  void add(const Transition& transition);
+  void add(std::chrono::sys_seconds at, const ClockSetting& setting);
+  std::uint16_t index_of(const std::string& abbreviation);
   void extend_by_rule(const PosixRule& rule, std::chrono::sys_seconds begin);
   void link_periods();
   void index_buckets();
@@ -69,8 +70,9 @@ private:
 
   std::string name_;
   std::vector<ZonePeriod> periods_;
-  /// There is one for each period.
+  /// Each is here once. A zone file has at most 256, and its rule two more.
   std::vector<std::string> abbreviations_;
+  std::vector<std::uint16_t> abbreviation_of_period_;
   /// For each bucket from 1970 on, the position of the period in which it begins.
   std::vector<std::uint32_t> first_in_bucket_;
   /// Times from this one on are folded back.

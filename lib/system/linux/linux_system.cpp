@@ -68,6 +68,7 @@ public:
         processes_(loop_, out_, err_ ? *err_ : out_) {}
 
   void run() override { loop_.run(); }
+  void release_start_up_memory() override { release_code_pages(); }
   void stop() override { loop_.stop(); }
 
   Moment now() override { return Moment::now(); }

@@ -3,6 +3,7 @@
 #include <dirent.h>
 #include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -89,6 +90,20 @@ std::int64_t threads_of_user(uid_t user) {
     if (tasks.st_uid == user) count += std::max(static_cast<std::int64_t>(tasks.st_nlink) - 2, 1L);
   }
   return count;
+}
+
+void release_code_pages() {
+  // Each line is like "00401000-0092f000 r-xp 00001000 fe:00 10953194    /usr/bin/cronx".
+  const std::string maps = kernel_file("/proc/self/maps");
+  for (const std::string_view line : split(maps, '\n')) {
+    // Code that has no file behind it, as in a program that unpacks itself, could not come back.
+    if (!line.contains(" r-xp ") || !line.contains('/')) continue;
+    const auto ends = split(line.substr(0, line.find(' ')), '-');
+    const auto start = whole_number(ends.front(), 16);
+    const auto end = whole_number(ends.back(), 16);
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel gives the address as a number.
+    if (start && end) madvise(reinterpret_cast<void*>(*start), *end - *start, MADV_DONTNEED);
+  }
 }
 
 std::span<char> own_arguments() {

@@ -27,4 +27,7 @@ namespace cronx::sys {
 /// The memory that other processes see as this one's command line.
 [[nodiscard]] std::span<char> own_arguments();
 
+/// Unmaps this process's code, which the kernel maps again, from its cache, as it is needed.
+void release_code_pages();
+
 }  // namespace cronx::sys
