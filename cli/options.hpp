@@ -54,7 +54,7 @@ inline constexpr Option dst_repeat_option =
 inline constexpr Option store_option{
     .name = "store",
     .value_name = "STORE",
-    .help = "A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)",
+    .help = "A directory, or a Redis or Valkey URL (or CRONX_STORE)",
     .kind = ValueKind::folder};
 inline constexpr Option json_option{"json", "", "Print one JSON object a line"};
 inline constexpr Option color_option =

@@ -201,7 +201,7 @@ _cronx() {
         --on-failure='[A shell command to run after a run'\''s last attempt fails]:CMD:_cmdstring'
         --lock'[Fire once between all the runners that share a store]'
         --catch-up'[At start, run the latest time that no runner was up for; implies --lock]'
-        --store='[A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)]:STORE:_files -/'
+        --store='[A directory, or a Redis or Valkey URL (or CRONX_STORE)]:STORE:_files -/'
         --no-lock'[Leave jobs unlocked, though a store is named]'
         --grace='[After TERM, stop jobs that take longer (default: no limit)]:DURATION: '
         '(-q --quiet)'{-q,--quiet}'[Log failures only]'
@@ -213,7 +213,7 @@ _cronx() {
       ) ;;
     status)
       specifications=(
-        --store='[A directory, or a redis://, rediss:// or unix:// URL (or CRONX_STORE)]:STORE:_files -/'
+        --store='[A directory, or a Redis or Valkey URL (or CRONX_STORE)]:STORE:_files -/'
         --forget'[Remove the record of a job that is no longer run]'
         --tz='[Show times in this zone (default: each job'\''s own)]:ZONE:_cronx_zones'
         --json'[Print one JSON object a line]'

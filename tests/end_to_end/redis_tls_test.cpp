@@ -26,7 +26,7 @@ public:
             files);
   }
 
-  /// Negative `days` give a certificate that has expired.
+  /// With 0 `days`, the certificate expires at the end of this second.
   void issue(const std::string& name, const std::string& hosts = "IP:127.0.0.1",
              const std::string& days = "1") const {
     make_key(name);
@@ -104,7 +104,8 @@ TEST_CASE("a certificate must be for the host, and in date, before any password 
   const RedisServer elsewhere = authority.serve("DNS:other.example,IP:127.0.0.1");
   CHECK(contains(refusal_at(by_name(elsewhere)), "hostname mismatch"));
 
-  const RedisServer expired = authority.serve("IP:127.0.0.1", "-1");
+  const RedisServer expired = authority.serve("IP:127.0.0.1", "0");
+  let_a_time_pass();
   CHECK(contains(refusal_at(expired.url() + authority.trusted()), "certificate has expired"));
 }
 
