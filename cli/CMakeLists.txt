@@ -32,3 +32,7 @@ set_target_properties(cronx_program PROPERTIES OUTPUT_NAME cronx RUNTIME_OUTPUT_
 target_link_libraries(cronx_program PRIVATE cronx_cli)
 target_link_options(cronx_program PRIVATE LINKER:--gc-sections)
 
+# Relocating a static OpenSSL's tables would add a sixth to every short command.
+if(CRYPTO_LIBRARY MATCHES "[.]a$" AND NOT CRONX_SANITIZE)
+  target_link_options(cronx_program PRIVATE -no-pie)
+endif()
