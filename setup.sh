@@ -83,9 +83,9 @@ unpack_source() {
       sort -u >"$apt_dir/sources.list"
     rm -rf "$folder.part"
     mkdir "$folder.part"
-    private_apt update -qq >&2 &&
-      (cd "$folder.part" && private_apt source -qq "$source" >/dev/null) ||
+    if ! (cd "$folder.part" && private_apt update -qq && private_apt source -qq "$source") >/dev/null; then
       fail "cannot get the source of $source, which the static program needs" >&2
+    fi
     mv "$folder.part"/*/ "$folder"
     rm -r "$folder.part"
   fi
