@@ -90,10 +90,13 @@ long status_number(pid_t pid, std::string_view key) {
 }
 
 bool clock_cannot_be_faked() noexcept {
-  // libfaketime and the sanitizers' run-time libraries both have to be loaded first.
-  static const bool refused = __has_feature(address_sanitizer) || __has_feature(thread_sanitizer) ||
-                              !is_dynamic(cronx_path());
+// libfaketime and the sanitizers' run-time libraries both have to be loaded first.
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+  return true;
+#else
+  static const bool refused = !is_dynamic(cronx_path());
   return refused;
+#endif
 }
 
 std::vector<std::string> faked_clock(const std::string& setting) {

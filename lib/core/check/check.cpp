@@ -132,9 +132,9 @@ private:
   /// The options with which the job's expression gives its schedule.
   ParseOptions options_of(const Job& job) const {
     ParseOptions options = options_.reading.expression;
-    const auto name = std::ranges::find(job.settings, "name", &JobSetting::name);
-    if (options.seed.empty() && name != job.settings.end() && name->value)
-      options.seed = *name->value;
+    for (const auto& [name, value] : job.settings) {
+      if (options.seed.empty() && name == "name" && value.has_value()) options.seed = value.value();
+    }
     if (options.seed.empty()) options.seed = job.command;
     if (job.schedule.is_fixed_time()) {
       options.dst_gap = job.schedule.dst_rule().gap;

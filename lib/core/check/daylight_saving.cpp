@@ -46,7 +46,7 @@ std::string outcome_at_gap(const Subject& subject, const ZonePeriod& period) {
   const WallClockSearch<Direction::forward> search{subject.fields()};
   const local_seconds second = search.nearest(search.nearest(gap.begin) + std::chrono::seconds{1});
   const Daemon* const daemon = daemon_of(subject.schedule.dialect());
-  const std::string outcome = fmt::format("fires at {} then", clock_text(gap.end));
+  std::string outcome = fmt::format("fires at {} then", clock_text(gap.end));
   if (daemon == nullptr || second > gap.end) return outcome;
   return fmt::format("{}, and {} starts it once for each of its times up to that", outcome,
                      daemon->name);

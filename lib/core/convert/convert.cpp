@@ -174,8 +174,8 @@ Conversion convert(const Schedule& schedule, Dialect target, const ConvertOption
         name_of(target),
         "zone in an expression; drop CRON_TZ, and set the zone where the job is defined");
   }
-  if (zone && takes_zone && !has_name(*zone) &&
-      !(target == Dialect::cron && looks_like_offset(zone->name())))
+  const bool keeps_offset = zone && target == Dialect::cron && looks_like_offset(zone->name());
+  if (zone && takes_zone && !has_name(*zone) && !keeps_offset)
     return refused(name_of(target), unnamed_zone);
   const bool keeps_reboot =
       schedule.kind() == Schedule::Kind::reboot && rules.has(Feature::reboot_word);

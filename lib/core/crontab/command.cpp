@@ -17,9 +17,10 @@ std::string escaped_script(std::string_view script, const DialectRules& rules) {
   for (std::size_t i = 0; i < script.size(); ++i) {
     const char c = script[i];
     const char following = i + 1 < script.size() ? script[i + 1] : '\0';
-    if (c == '\\' && pairs_backslashes && (following == '\\' || following == '%')) {
-      command += '\\';
-    } else if (c == '%' && (pairs_backslashes || !is_escaped_for_cron)) {
+    const bool would_pair =
+        c == '\\' && pairs_backslashes && (following == '\\' || following == '%');
+    const bool is_bare_percent = c == '%' && (pairs_backslashes || !is_escaped_for_cron);
+    if (would_pair || is_bare_percent) {
       command += '\\';
     } else if (const auto quote = nesting.closing_quote(); c == '%' && quote) {
       // Cron would drop the backslash that the script has here, so an empty quotation comes
