@@ -2,18 +2,12 @@
 
 #include <unistd.h>
 
-#include <cstdlib>
-
+#include "core/os/environment.hpp"
 #include "runner/job_spec.hpp"
 #include "system/secrets.hpp"
 
 namespace cronx::cli {
 namespace {
-
-std::string_view environment_value(const char* name) {
-  const char* value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
 
 ValueKind kind_of(const JobOptionInfo& info) {
   if (!info.choices.empty()) return ValueKind::choice;
@@ -87,10 +81,6 @@ std::optional<std::string> take_store_location(const Arguments& arguments) {
   }
   if (inherited == "") return std::nullopt;
   return inherited;
-}
-
-std::chrono::sys_seconds current_time() {
-  return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
 }
 
 }  // namespace cronx::cli

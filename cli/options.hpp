@@ -13,6 +13,7 @@
 
 #include "arguments.hpp"
 #include "core/syntax/dst_names.hpp"
+#include "core/time/now.hpp"
 #include "render/style.hpp"
 #include "scan/input.hpp"
 
@@ -81,7 +82,5 @@ std::optional<Dialect> given_dialect(const Arguments& arguments, const Option& o
 /// --store, else CRONX_STORE. Nothing means the default directory. The location may hold a
 /// password, so this takes it out of what other processes can read of this one.
 std::optional<std::string> take_store_location(const Arguments& arguments);
-
-std::chrono::sys_seconds current_time();
 
 }  // namespace cronx::cli

@@ -1,17 +1,16 @@
 #include "scan/system_cron.hpp"
 
 #include <fmt/format.h>
-
 #include <sys/stat.h>
 
 #include <algorithm>
 #include <array>
-#include <cstdlib>
 #include <filesystem>
 #include <optional>
 #include <set>
 
 #include "core/crontab/daemon.hpp"
+#include "core/os/environment.hpp"
 #include "core/text/ascii.hpp"
 #include "core/text/text.hpp"
 #include "core/text/words.hpp"
@@ -93,9 +92,7 @@ bool is_in_system_place(const std::string& path) {
 }
 
 Dialect installed_cron() {
-  const char* variable = std::getenv("PATH");
-  const std::string folders =
-      fmt::format("{}:/usr/sbin:/sbin", variable != nullptr ? variable : "");
+  const std::string folders = fmt::format("{}:/usr/sbin:/sbin", environment_value("PATH"));
   for (const std::string_view folder : split(folders, ':')) {
     if (!folder.starts_with('/')) continue;
     if (const auto dialect = cron_in(folder)) return *dialect;

@@ -15,10 +15,6 @@ store::Backend::Content read_one(store::Backend& backend, const std::string& key
   return backend.read({&key, 1}).contents.front();
 }
 
-std::chrono::sys_seconds current_time() {
-  return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
-}
-
 store::Run new_run(std::optional<std::chrono::sys_seconds> scheduled,
                    std::chrono::sys_seconds now) {
   std::random_device random;

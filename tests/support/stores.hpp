@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "core/time/now.hpp"
 #include "store/store.hpp"
 #include "support/process.hpp"
 #include "support/redis_server.hpp"
@@ -44,7 +45,7 @@ void plant_record(const Site& site, const std::string& name, const std::string& 
   update_one(*site.backend(), store::key_for(name), [&](const auto&, auto) { return text; });
 }
 
-std::chrono::sys_seconds current_time();
+using cronx::current_time;
 /// A run with a random id.
 store::Run new_run(std::optional<std::chrono::sys_seconds> scheduled, std::chrono::sys_seconds now);
 

@@ -13,17 +13,13 @@
 #include "core/crontab/anacron.hpp"
 #include "core/syntax/dialect_rules.hpp"
 #include "core/text/words.hpp"
+#include "core/time/now.hpp"
 
 namespace cronx {
 namespace {
 
 /// Each finding holds its line, a message and a fix, so too many would fill the memory.
 constexpr std::size_t most_finding_bytes = std::size_t{256} << 20;
-
-std::chrono::sys_seconds now_of(const CheckOptions& options) {
-  return options.now.value_or(
-      std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
-}
 
 /// cronx picks a value for `~` by a hash, which tells nothing of the one that cronie will pick.
 void note_random_value(const Line& line, Span expression, Dialect dialect,
@@ -157,7 +153,7 @@ private:
   Dialect dialect_ = options_.reading.expression.dialect;
   /// Null unless the dialect is a daemon's.
   const Daemon* daemon_ = daemon_of(dialect_);
-  std::chrono::sys_seconds now_ = now_of(options_);
+  std::chrono::sys_seconds now_ = options_.now.value_or(current_time());
   std::vector<Job>::const_iterator next_job_ = crontab_.jobs.begin();
   std::optional<Zone> default_zone_;
   std::vector<Finding> findings_;
@@ -182,7 +178,7 @@ std::vector<Finding> findings_in(std::string_view expression, const Schedule& sc
   note_random_value(line, {0, expression.size()}, schedule.dialect(), findings);
   if (depth == CheckDepth::preview) return findings;
   check_expression({line, expression, options.reading.expression, schedule.zone_or(options.zone)},
-                   now_of(options), findings);
+                   options.now.value_or(current_time()), findings);
   sort_by_place(findings);
   return findings;
 }

@@ -76,13 +76,12 @@ bool asks_for_both_on_purpose(const Subject& subject) {
 void check_day_rule(const Subject& subject) {
   const Fields& fields = subject.fields();
   const Span span = subject.day_fields();
-  const std::vector both_fields{Field::day_of_month, Field::day_of_week};
   const std::string_view date = subject.written(Field::day_of_month);
   const std::string_view weekday = subject.written(Field::day_of_week);
   if (fields.day_rule == DayRule::either &&
       !(fields.days.is_every_day() && fields.weekdays.is_every_day())) {
     subject.report({"day-or",
-                    both_fields,
+                    {Field::day_of_month, Field::day_of_week},
                     span,
                     fmt::format("this fires on days {} of the month and also on weekdays {}, not "
                                 "only when both match",
@@ -95,7 +94,7 @@ void check_day_rule(const Subject& subject) {
         subject.rules().has(Feature::both_days_plus) ? with_both_days_required(subject) : "";
     subject.report(
         {"day-star",
-         both_fields,
+         {Field::day_of_month, Field::day_of_week},
          span,
          fmt::format("a day field begins with *, so a day must match both {} and {}; other "
                      "schedulers take either",

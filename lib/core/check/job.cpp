@@ -5,10 +5,10 @@
 #include <algorithm>
 #include <array>
 
+#include "core/crontab/daemon.hpp"
 #include "core/crontab/job_line.hpp"
 #include "core/syntax/expression_reader.hpp"
 #include "core/syntax/repair.hpp"
-
 #include "core/text/ascii.hpp"
 #include "core/text/words.hpp"
 
@@ -55,8 +55,9 @@ public:
     const Span rest = word_from(line_.text, first_word_.end());
     const std::string_view word = first_word_.in(line_.text);
     if (rest.length == 0 || !std::ranges::contains(well_known_users, word)) return;
+    const Daemon* const daemon = daemon_of(job_.schedule.dialect());
     const bool has_system_form =
-        job_.schedule.dialect() != Dialect::busybox &&
+        (daemon == nullptr || daemon->has_system_crontabs) &&
         read_job_line(trim(line_.text), {{.dialect = job_.schedule.dialect()}, true});
     report("user-column", first_word_,
            fmt::format("this runs a program called {}, since only a system crontab has a user "
@@ -141,7 +142,6 @@ void check_job(const Job& job, const Line& line, const CrontabOptions& options,
                std::vector<Finding>& findings) {
   const JobChecker checker{job, line, findings};
   checker.check_percent();
-
   if (options.system) return;
   checker.check_user_column();
   checker.check_sixth_field();

@@ -12,6 +12,7 @@
 #include "core/convert/systemd.hpp"
 #include "core/search/clock_change.hpp"
 #include "core/text/ascii.hpp"
+#include "core/time/now.hpp"
 #include "core/zone/offset.hpp"
 #include "core/zone/same_offsets.hpp"
 
@@ -87,9 +88,8 @@ void add_dst_caveats(Conversion& conversion, const Schedule& schedule, DstRule r
   const DstRule source = schedule.dst_rule();
   if (source == result) return;
   const Zone zone = schedule.zone_or(options.zone);
-  const auto now = options.now.value_or(
-      std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()));
-  const auto [hours, gap, repeat] = coming_changes(schedule.fields(), zone, now);
+  const auto [hours, gap, repeat] =
+      coming_changes(schedule.fields(), zone, options.now.value_or(current_time()));
   if (gap && source.gap != result.gap && !names_time_of_jump(schedule.fields(), gap->period)) {
     conversion.caveats.push_back(
         fmt::format("when daylight saving jumps over {} in {}, {} {}", clock_text(gap->time),
@@ -190,8 +190,7 @@ Conversion convert(const Schedule& schedule, Dialect target, const ConvertOption
       .write = [&](const Fields& fields) { return write_fields(fields, fixed_time, rules); },
       .dst_rule =
           [&](const std::string& text) {
-            if (zone && rules.has(Feature::zone_variable_is_tz))
-              return DstRule{DstGap::skip, DstRepeat::both};
+            if (zone && rules.has(Feature::zone_variable_is_tz)) return follows_clock;
             return Schedule::parse(text, {.dialect = target}).dst_rule();
           },
       .utc_by_default = rules.has(Feature::utc_by_default)};

@@ -244,8 +244,8 @@ private:
     CrontabOptions options = options_;
     if (options.expression.seed.empty()) options.expression.seed = name_;
     if (zone_ && rules_.has(Feature::zone_variable_is_tz)) {
-      options.expression.dst_gap = options.expression.dst_gap.value_or(DstGap::skip);
-      options.expression.dst_repeat = options.expression.dst_repeat.value_or(DstRepeat::both);
+      options.expression.dst_gap = options.expression.dst_gap.value_or(follows_clock.gap);
+      options.expression.dst_repeat = options.expression.dst_repeat.value_or(follows_clock.repeat);
     }
     if (random_delay_ > 0)
       settings_.insert(settings_.begin(), {"jitter", fmt::format("{}m", random_delay_)});

@@ -12,7 +12,6 @@ using enum Feature;
 
 // The daylight-saving rules that the dialects use.
 constexpr DstRule once_a_day{DstGap::run, DstRepeat::first};
-constexpr DstRule follows_clock{DstGap::skip, DstRepeat::both};
 constexpr DstRule first_pass{DstGap::skip, DstRepeat::first};
 constexpr DstRule second_pass{DstGap::skip, DstRepeat::last};
 

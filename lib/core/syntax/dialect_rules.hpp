@@ -94,6 +94,9 @@ enum class BothDays {
   one_must_be_question,
 };
 
+/// The rule of a scheduler that makes no allowance for daylight saving.
+inline constexpr DstRule follows_clock{DstGap::skip, DstRepeat::both};
+
 struct DialectRules {
   Dialect dialect;
   Features features;

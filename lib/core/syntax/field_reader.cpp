@@ -67,7 +67,8 @@ public:
     } while (scanner_.take(','));
     if (!at_field_end()) return fail_to_field_end(Fault::Kind::unexpected_text, position());
 
-    spelling_.holds_every_value = values_.size() == bounds_.cycle;
+    if (context_.rules->both_days == BothDays::if_one_is_full)
+      spelling_.holds_every_value = values_.size() == bounds_.cycle;
     if (field_ == Field::day_of_month && has(Feature::day_zero) && !drop_day_zero()) return false;
     if (ValueSet* const values = plain_values(context_.fields, field_)) *values = values_;
     if (field_ == Field::year && spelling_.holds_star) context_.fields.years = {};

@@ -26,6 +26,7 @@ struct FieldSpelling {
   bool begins_with_star = false;
   bool holds_star = false;
   bool holds_star_step_1 = false;
+  /// Reliable only in a dialect whose day rule asks for it, because counting slows a parse.
   bool holds_every_value = false;
   bool is_question = false;
   bool holds_number = false;

@@ -15,6 +15,7 @@
 #include <csignal>
 #include <expected>
 #include <system_error>
+#include <tuple>
 
 #include "system/static_program.hpp"
 

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include <array>
-#include <cstdlib>
 #include <system_error>
 
+#include "core/os/environment.hpp"
 #include "system/linux/checked.hpp"
 #include "system/static_program.hpp"
 
@@ -45,15 +45,10 @@ void load_file(const std::string& path, std::string_view what, const auto& load)
     throw NetworkError{fmt::format("cannot use {} in {}: {}", what, path, take_reason())};
 }
 
-std::string variable(const char* name) {
-  const char* const value = std::getenv(name);
-  return value != nullptr ? value : "";
-}
-
 void trust_authorities(SSL_CTX& context, std::string file) {
   if (file.empty()) {
-    file = variable("SSL_CERT_FILE");
-    if (const std::string folders = variable("SSL_CERT_DIR"); !folders.empty())
+    file = environment_value("SSL_CERT_FILE");
+    if (const std::string folders{environment_value("SSL_CERT_DIR")}; !folders.empty())
       require_set_up(SSL_CTX_load_verify_dir(&context, folders.c_str()) == 1);
   }
   for (const char* const path : system_authorities) {
