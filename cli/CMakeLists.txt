@@ -18,6 +18,7 @@ cronx_sources(cronx_cli
   commands/convert.cpp
   commands/diff.cpp
   commands/explain.cpp
+  commands/jobs.cpp
   commands/make.cpp
   commands/next.cpp
   commands/run.cpp

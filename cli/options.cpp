@@ -11,6 +11,8 @@ namespace {
 
 ValueKind kind_of(const JobOptionInfo& info) {
   if (!info.choices.empty()) return ValueKind::choice;
+  if (info.takes_folder) return ValueKind::folder;
+  if (info.takes_file) return ValueKind::file;
   return info.takes_command ? ValueKind::command : ValueKind::text;
 }
 

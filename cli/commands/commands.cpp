@@ -20,7 +20,7 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands;
   for (const auto define :
        {explain_command, next_command, prev_command, check_command, calendar_command, make_command,
-        convert_command, diff_command, run_command, status_command}) {
+        convert_command, diff_command, run_command, jobs_command, status_command}) {
     commands.push_back(with_common_options(define()));
   }
   return commands;

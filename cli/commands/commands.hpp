@@ -15,6 +15,7 @@ Command make_command();
 Command convert_command();
 Command diff_command();
 Command run_command();
+Command jobs_command();
 Command status_command();
 
 /// In the order of the help.

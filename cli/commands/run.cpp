@@ -7,6 +7,7 @@
 #include "input.hpp"
 #include "options.hpp"
 #include "runner/run.hpp"
+#include "system/secrets.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -15,8 +16,12 @@ constexpr Option watch_option{"watch", "", "Reload the crontab when it changes"}
 constexpr Option no_lock_option{"no-lock", "", "Leave jobs unlocked, though a store is named"};
 constexpr Option grace_option{"grace", "DURATION",
                               "After TERM, stop jobs that take longer (default: no limit)"};
+constexpr Option listen_option{"listen", "[HOST:]PORT",
+                               "Serve /health and /metrics (default host: 127.0.0.1)"};
+constexpr Option once_option{
+    "once", "NAME", "Try that job of the crontab now, with no hook, ping or store, and exit"};
 constexpr Option quiet_option{"quiet", "", "Log failures only", 'q'};
-constexpr Option raw_option{"raw", "", "Do not label a crontab's output by job"};
+constexpr Option raw_option{"raw", "", "Pass a crontab's output on as it is: no labels, no JSON"};
 
 void require_crontab_or_job(const Arguments& arguments) {
   constexpr std::string_view examples =
@@ -32,6 +37,8 @@ void require_crontab_or_job(const Arguments& arguments) {
     throw Failure{
         "--name cannot name every job of a crontab; put \"# cronx: name=NAME\" above each"};
   }
+  if (!has_crontab && arguments.has(once_option))
+    throw Failure{"--once tries a job of a crontab, as in: cronx run -f crontab --once backup"};
   if (!has_crontab && !(has_schedule && has_program)) {
     throw Failure{
         fmt::format("run needs a schedule, then -- and a command; or a crontab:\n{}", examples)};
@@ -41,6 +48,9 @@ void require_crontab_or_job(const Arguments& arguments) {
 /// To name a store is to ask for locking, unless --no-lock says otherwise.
 std::vector<JobSetting> job_defaults(const Arguments& arguments, bool has_store) {
   std::vector<JobSetting> settings = job_settings(arguments);
+  for (const JobSetting& setting : settings) {
+    if (setting.name == "ping") sys::hide_url_in_arguments(setting.value.value_or(""));
+  }
   if (!arguments.has(no_lock_option)) {
     if (has_store) settings.insert(settings.begin(), {"lock"});
     return settings;
@@ -72,22 +82,32 @@ runner::RunSettings run_settings(const Arguments& arguments) {
                    .program = arguments.program(),
                    .reading = read_settings(arguments),
                    .defaults = job_defaults(arguments, store.has_value()),
-                   .uses_default_store = !store},
+                   .uses_default_store = !store,
+                   .only = arguments.value(once_option)},
           .runner = {.grace = grace_of(arguments), .watch = arguments.has(watch_option)},
           .console = {.json = arguments.has(json_option),
                       .quiet = arguments.has(quiet_option),
                       .raw = arguments.has(raw_option),
                       .out_style = style_for(STDOUT_FILENO, arguments),
                       .err_style = style_for(STDERR_FILENO, arguments)},
-          .store = store};
+          .store = store,
+          .listen = arguments.value(listen_option)};
 }
 
 int run_jobs(const Arguments& arguments) {
   // The system comes first, so that a HUP which arrives during the rest waits for the runner.
   const auto system = sys::make_linux_system();
-  runner::RunSettings settings = run_settings(arguments);
-  if (settings.jobs.crontab == "-") announce_wait_for_input();
-  return runner::run(*system, std::move(settings));
+  const bool is_json = arguments.has(json_option);
+  try {
+    runner::RunSettings settings = run_settings(arguments);
+    if (settings.jobs.crontab == "-" && !is_json) announce_wait_for_input();
+    return runner::run(*system, std::move(settings));
+  } catch (const std::runtime_error& error) {
+    if (!is_json) throw;
+    runner::log_failure_as_json(*system, error.what());
+    const auto* const failure = dynamic_cast<const Failure*>(&error);
+    return failure != nullptr ? failure->status() : exit_bad_input;
+  }
 }
 
 }  // namespace
@@ -101,12 +121,14 @@ Command run_command() {
                  zone_options(),
                  {"Each job (with -f, the defaults that \"# cronx:\" comments override)",
                   job_flags()},
-                 {"Runner", {store_option, no_lock_option, grace_option}},
+                 {"Runner",
+                  {store_option, no_lock_option, grace_option, listen_option, once_option}},
                  {"Output", {quiet_option, json_option, raw_option}}},
       .examples = {"cronx run '*/10 * * * *' -- ./sync.sh --all",
                    "cronx run '0 6 * * *' --tz Asia/Kolkata --retries 3 -- ./report.sh",
                    "cronx run @hourly --name backup --store redis://localhost -- ./backup.sh",
-                   "cronx run -f crontab --watch"},
+                   "cronx run -f crontab --watch --listen 9090",
+                   "cronx run -f crontab --once backup"},
       .run = run_jobs,
       .takes_program = true,
   };

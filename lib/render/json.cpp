@@ -60,6 +60,11 @@ void JsonObjectWriter::add(std::string_view key, std::int64_t value) {
   out_.append(digits.data(), digits.size());
 }
 
+void JsonObjectWriter::add_null(std::string_view key) {
+  begin_member(key);
+  out_ += "null";
+}
+
 void JsonObjectWriter::add(const EncodedJsonMembers& members) {
   if (members.text().empty()) return;
   separate();

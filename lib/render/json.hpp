@@ -44,6 +44,7 @@ public:
   /// A key is written as it is, so it must be a plain word.
   void add(std::string_view key, std::string_view value);
   void add(std::string_view key, std::int64_t value);
+  void add_null(std::string_view key);
   void add(const EncodedJsonMembers& members);
   void close();
 

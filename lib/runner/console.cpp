@@ -48,10 +48,14 @@ Console::Console(sys::System& system, ConsoleSettings settings)
 
 void Console::on_event(const Event& event) {
   if (const auto* const output = std::get_if<event::Output>(&event)) {
-    print_output(*output);
+    if (settings_.logs_output() && output->job.line) {
+      log_output(*output);
+    } else {
+      print_output(*output);
+    }
   } else if (const auto* const loaded = std::get_if<event::Loaded>(&event)) {
     zone_ = loaded->zone;
-    most_unread_bytes_ = least_log_backlog + loaded->jobs * log_backlog_for_a_job;
+    most_unread_bytes_ = least_log_backlog + loaded->jobs.size() * log_backlog_for_a_job;
   } else if (std::holds_alternative<event::ShuttingDown>(event) ||
              std::holds_alternative<event::Done>(event)) {
     is_ending_ = true;
@@ -67,8 +71,9 @@ void Console::print_output(const event::Output& output) {
   const Style& style =
       output.stream == sys::Stream::out ? settings_.out_style : settings_.err_style;
   const std::string label =
-      settings_.raw ? ""
-                    : style.paint(Tone::dim, fmt::format("[{}]", printable(output.job.name))) + ' ';
+      settings_.raw || !output.job.line
+          ? ""
+          : style.paint(Tone::dim, fmt::format("[{}]", printable(output.job.name))) + ' ';
   std::uint64_t& open_line = open_line_on(output.stream);
   std::string labelled;
   for (std::string_view rest = output.text; !rest.empty();) {
@@ -83,6 +88,31 @@ void Console::print_output(const event::Output& output) {
     open_line = 0;
   }
   system_.output(output.stream).write(labelled);
+}
+
+/// Unlike the runner's own events these are never dropped, since a job that writes them can wait.
+void Console::log_output(const event::Output& output) {
+  const EncodedJsonMembers common{
+      {{"time", json_time(system_.now().wall)},
+       {"event", std::string{"output"}},
+       {"job", output.job.name},
+       {"level", look_of(Level::info).name},
+       {"stream", std::string{output.stream == sys::Stream::out ? "stdout" : "stderr"}}}};
+  static const EncodedJsonMembers partial{{{"partial", true}}};
+  std::string lines;
+  for (std::string_view rest = output.text; !rest.empty();) {
+    const std::string_view text = rest.substr(0, rest.find('\n'));
+    const bool is_whole = text.size() < rest.size() || output.ends_line;
+    rest.remove_prefix(std::min(text.size() + 1, rest.size()));
+    JsonObjectWriter object{lines};
+    object.add(common);
+    object.add("text", text);
+    if (!is_whole) object.add(partial);
+    object.add("message", text);
+    object.close();
+    lines += '\n';
+  }
+  err_.write(lines);
 }
 
 void Console::log(const LogEntry& entry) {
@@ -138,11 +168,14 @@ std::string Console::text_line(const LogEntry& entry, WallTime time) const {
                      entry.message);
 }
 
-std::string Console::json_line(const LogEntry& entry, WallTime time) const {
+std::string Console::json_time(WallTime time) const {
   const auto second = std::chrono::floor<std::chrono::seconds>(time);
-  std::string stamp = format_time(second, zone_);
-  stamp.insert(clock_length, fmt::format(".{:03}", (time - second).count()));
-  std::vector<JsonMember> members{{"time", std::move(stamp)},
+  return format_time(second, zone_)
+      .insert(clock_length, fmt::format(".{:03}", (time - second).count()));
+}
+
+std::string Console::json_line(const LogEntry& entry, WallTime time) const {
+  std::vector<JsonMember> members{{"time", json_time(time)},
                                   {"event", std::string{entry.name}},
                                   {"job", entry.job.empty() ? JsonValue{nullptr} : entry.job},
                                   {"level", look_of(entry.level).name}};

@@ -20,6 +20,9 @@ struct ConsoleSettings {
   bool raw = false;
   Style out_style{};
   Style err_style{};
+
+  /// Whether a crontab's output becomes events of the log.
+  [[nodiscard]] bool logs_output() const { return json && !raw; }
 };
 
 /// The listener that writes the log to standard error, and passes jobs' output on. One object does
@@ -42,6 +45,7 @@ private:
   };
 
   void print_output(const event::Output& output);
+  void log_output(const event::Output& output);
   /// The writer that has left a line open on a stream, or 0.
   std::uint64_t& open_line_on(sys::Stream stream);
 
@@ -50,6 +54,7 @@ private:
   bool has_room();
   void write(const LogEntry& entry);
   std::string text_line(const LogEntry& entry, WallTime time) const;
+  std::string json_time(WallTime time) const;
   std::string json_line(const LogEntry& entry, WallTime time) const;
 
   sys::System& system_;

@@ -1,8 +1,10 @@
 #pragma once
 
-// All that happens in a runner, as one stream of events. The log, jobs' output and the store's
-// records are each a listener to it. What an event refers to lives only until the listener returns.
+// All that happens in a runner, as one stream of events. The log, kept output, metrics, pings,
+// `cronx jobs` and the store's records are each a listener to it. What an event refers to lives
+// only until the listener returns.
 
+#include <algorithm>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -13,6 +15,7 @@
 #include <vector>
 
 #include "runner/job_spec.hpp"
+#include "runner/roster.hpp"
 
 namespace cronx::runner {
 
@@ -20,7 +23,7 @@ namespace event {
 
 /// A list of jobs is in force. `Scheduled` follows for each job that is new or changed.
 struct Loaded {
-  std::int64_t jobs;
+  std::span<const Roster::Entry> jobs;
   Zone zone;
 };
 struct Scheduled {
@@ -36,6 +39,10 @@ struct Reloaded {
   std::int64_t removed;
   /// No job has times left, and the runner waits for the next reload.
   bool is_waiting;
+};
+/// The old jobs stay in force. The message is safe to print.
+struct ReloadFailed {
+  std::string message;
 };
 
 // Every due time has exactly one of these three outcomes: the Started of a first attempt, Skipped,
@@ -71,9 +78,12 @@ struct Spawned {
   const Firing& firing;
   sys::ProcessId process;
 };
-/// What a crontab's job or its hook has written: whole lines, but for a very long one or the last.
+/// What a job or its hook has written. From a crontab's it is whole lines, but for a very long one
+/// or the last.
 struct Output {
   const JobSpec& job;
+  /// The run that it is part of, or 0 if a hook wrote it.
+  FiringId run;
   sys::Stream stream;
   /// Differs for each stream of each process.
   std::uint64_t writer;
@@ -112,6 +122,19 @@ struct ClockStepped {
 struct PauseToggled {
   bool paused;
 };
+/// An operator has paused or resumed one job.
+struct JobPaused {
+  const Roster::Entry& entry;
+  bool paused;
+  std::optional<std::chrono::sys_seconds> next;
+};
+/// The store has answered for the first time, or has stopped or begun to.
+struct StoreHealth {
+  bool is_up;
+};
+struct Listening {
+  std::string address;
+};
 struct ShuttingDown {
   std::string_view cause;
   std::span<const JobPointer> running;
@@ -119,6 +142,12 @@ struct ShuttingDown {
 };
 /// No times are left.
 struct Done {};
+/// The jobs are over, and listeners have until `deadline` to deliver what they hold.
+struct WindingUp {
+  SteadyTime deadline;
+};
+/// The runner will wait no longer for them.
+struct DeliveryAbandoned {};
 
 // The messages of these two are safe to print.
 
@@ -129,21 +158,28 @@ struct Error {
   /// Empty if it is about the runner.
   std::string job;
   std::string message;
+  /// The run that has failed because of it, if any.
+  FiringId run = 0;
 };
 
 }  // namespace event
 
-using Event = std::variant<event::Loaded, event::Scheduled, event::Reloaded, event::Started,
-                           event::Skipped, event::Missed, event::Queued, event::Spawned,
-                           event::Output, event::Stopping, event::Killed, event::Retrying,
-                           event::Ended, event::HookEnded, event::ClockStepped, event::PauseToggled,
-                           event::ShuttingDown, event::Done, event::Note, event::Error>;
+using Event =
+    std::variant<event::Loaded, event::Scheduled, event::Reloaded, event::ReloadFailed,
+                 event::Started, event::Skipped, event::Missed, event::Queued, event::Spawned,
+                 event::Output, event::Stopping, event::Killed, event::Retrying, event::Ended,
+                 event::HookEnded, event::ClockStepped, event::PauseToggled, event::JobPaused,
+                 event::StoreHealth, event::Listening, event::ShuttingDown, event::Done,
+                 event::WindingUp, event::DeliveryAbandoned, event::Note, event::Error>;
 
 /// A listener must not block, because the schedule waits for it.
 class Listener {
 public:
   virtual ~Listener() = default;
   virtual void on_event(const Event& event) = 0;
+  /// Whether the runner should wait a little before it exits. A listener that stops delivering
+  /// must ask the runner for a turn.
+  [[nodiscard]] virtual bool is_delivering() const { return false; }
 };
 
 /// Hands each event to every listener, in the order in which they subscribed.
@@ -154,6 +190,10 @@ public:
 
   void publish(const Event& event) const {
     for (Listener* const listener : listeners_) listener->on_event(event);
+  }
+
+  [[nodiscard]] bool is_delivering() const {
+    return std::ranges::any_of(listeners_, &Listener::is_delivering);
   }
 
 private:

@@ -10,6 +10,7 @@
 
 #include <cronx/spelling.hpp>
 
+#include "core/os/environment.hpp"
 #include "core/syntax/dialect_rules.hpp"
 #include "core/text/text.hpp"
 #include "core/zone/built_in.hpp"
@@ -17,6 +18,7 @@
 #include "core/zone/system_zone.hpp"
 #include "render/failure.hpp"
 #include "runner/job_names.hpp"
+#include "runner/ping/monitors.hpp"
 #include "system/executable.hpp"
 #include "system/users.hpp"
 
@@ -102,6 +104,61 @@ void name_zones(std::vector<JobSpec>& jobs) {
   }
 }
 
+/// A slip in a crontab can put a monitor's URL into the word that an error quotes.
+std::string without_urls(std::string message) {
+  for (std::size_t at = 0; (at = message.find("://", at)) != std::string::npos;) {
+    at += 3;
+    const std::size_t length = message.find_first_of(" \"\n", at) - at;
+    if (length != 0) message.replace(at, length, "...");
+  }
+  return message;
+}
+
+/// Notes on the folders and env files that would fail a run now. They may be there by then.
+std::vector<std::string> notes_on_paths(const std::vector<JobSpec>& jobs) {
+  std::set<std::pair<std::string_view, std::string_view>> seen{{"", ""}};
+  std::vector<std::string> notes;
+  for (const JobSpec& job : jobs) {
+    if (!seen.emplace(job.directory, job.env_file).second) continue;
+    if (const auto program = attempt_program(job, {}); !program)
+      notes.push_back(fmt::format("{} would fail now: {}", printable(job.name), program.error()));
+  }
+  return notes;
+}
+
+/// What an env file will give cannot be known yet.
+void require_monitors(const Input& input, const std::vector<JobSpec>& jobs) {
+  for (const auto& [line, job] : std::views::zip(input.jobs(), jobs)) {
+    const std::string& ping = job.options().ping;
+    if (ping.empty() || (ping.starts_with("env:") && !job.env_file.empty())) continue;
+    const auto url = monitor_url(job);
+    if (url) continue;
+    if (job.line) refuse_line(input, line, "ping: " + url.error());
+    throw Failure{"ping: " + url.error()};
+  }
+}
+
+void require_program(const JobSpec& job) {
+  if (const auto problem = directory_problem(job)) throw Failure{*problem};
+  // An env file may bring a PATH of its own.
+  const std::string& name = job.command.front();
+  if (job.env_file.empty() || name.contains('/')) sys::require_executable(name, job.directory);
+}
+
+JobSpec job_to_try(std::vector<JobSpec>& jobs, std::string_view name, const Input& input) {
+  const auto found = std::ranges::find(jobs, name, &JobSpec::name);
+  if (found == jobs.end()) {
+    const auto names = jobs | std::views::transform(&JobSpec::name) |
+                       std::ranges::to<std::vector<std::string_view>>();
+    throw Failure{fmt::format("{} has no job \"{}\"{}", printable(input.name()), printable(name),
+                              advice_on_name(name, names))};
+  }
+  JobSpec job = std::move(*found);
+  job.plan.schedule = Schedule::parse("@reboot");
+  job.plan.options = {.timeout = job.options().timeout, .kill_after = job.options().kill_after};
+  return job;
+}
+
 }  // namespace
 
 JobLoader::JobLoader(JobSettings settings, std::chrono::sys_seconds started)
@@ -111,7 +168,7 @@ JobLoader::JobLoader(JobSettings settings, std::chrono::sys_seconds started)
 }
 
 bool JobLoader::can_reload() const {
-  if (!settings_.crontab || *settings_.crontab == "-") return false;
+  if (!settings_.crontab || *settings_.crontab == "-" || settings_.only) return false;
   // A file that is missing can be reloaded: the attempt reports it, and it may come back.
   std::error_code missing;
   return std::filesystem::is_regular_file(*settings_.crontab, missing) || missing;
@@ -120,8 +177,14 @@ bool JobLoader::can_reload() const {
 JobList JobLoader::load() {
   Source source = settings_.crontab ? read_source(*settings_.crontab, settings_.system)
                                     : Source::from_expression(settings_.expression);
-  JobList jobs = jobs_in(source);
-  if (!settings_.crontab) sys::require_executable(settings_.program.front());
+  JobList jobs;
+  try {
+    jobs = jobs_in(source);
+  } catch (const Failure& failure) {
+    throw Failure{settings_.crontab ? without_urls(failure.what()) : failure.what(),
+                  failure.status()};
+  }
+  if (!settings_.crontab) require_program(*jobs.jobs.front());
   source_ = std::move(source);
   return jobs;
 }
@@ -158,6 +221,9 @@ JobList JobLoader::jobs_in(const Source& source) const {
   std::error_code deleted;
   name_jobs(jobs,
             settings_.uses_default_store ? std::filesystem::current_path(deleted).native() : "");
+  if (settings_.only) jobs = {job_to_try(jobs, *settings_.only, input)};
+  require_monitors(input, jobs);
+  list.notes.append_range(notes_on_paths(jobs));
   list.jobs.reserve(jobs.size());
   for (JobSpec& job : jobs) list.jobs.push_back(std::make_shared<const JobSpec>(std::move(job)));
   return list;
@@ -169,8 +235,20 @@ JobSpec JobLoader::spec_for(const Job& line, const Input& input, JobOptions opti
   JobSpec job{.plan = {line.schedule, zone, std::move(options)},
               .command = settings_.crontab ? std::vector{line.command} : settings_.program,
               .shown_zone = input.shown_zone(line)};
+  job.directory = path_for(line, "cwd", job.options().cwd);
+  job.env_file = path_for(line, "env-file", job.options().env_file);
   if (job.options().lock) job.definition = definition_of(line, job.plan, settings_.reading);
   return job;
+}
+
+std::string JobLoader::path_for(const Job& line, std::string_view option,
+                                const std::string& path) const {
+  // No shell has seen a comment, or what follows the = of a flag.
+  const std::string_view home = environment_value("HOME");
+  if ((path == "~" || path.starts_with("~/")) && !home.empty())
+    return std::string{home} + path.substr(1);
+  if (path.empty() || !std::ranges::contains(line.settings, option, &JobSetting::name)) return path;
+  return std::filesystem::path{settings_.crontab.value_or("")}.parent_path() / path;
 }
 
 void JobLoader::add_crontab_lines(const Input& input, std::vector<JobSpec>& jobs) const {

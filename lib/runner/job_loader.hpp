@@ -25,6 +25,8 @@ struct JobSettings {
   /// The default store serves all of a user's folders, so in it a job's default name covers the
   /// working directory too.
   bool uses_default_store = true;
+  /// The name of one job to try alone: with no times, retries, hooks, pings or store.
+  std::optional<std::string> only{};
 };
 
 /// Makes jobs from the settings, and from the crontab that they name.
@@ -41,6 +43,8 @@ public:
 
 private:
   JobList jobs_in(const Source& source) const;
+  /// Where a path leads that an option of the job at `line` has.
+  std::string path_for(const Job& line, std::string_view option, const std::string& path) const;
   JobSpec spec_for(const Job& line, const Input& input, JobOptions options) const;
   void add_crontab_lines(const Input& input, std::vector<JobSpec>& jobs) const;
 

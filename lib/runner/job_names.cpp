@@ -1,9 +1,11 @@
 #include "runner/job_names.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cstdint>
+#include <ranges>
 #include <unordered_map>
 
 #include <cronx/convert.hpp>
@@ -41,6 +43,10 @@ std::string identity_of(const JobSpec& job, std::string_view directory) {
   }
   (identity += '\0') += directory;
   for (const std::string& word : job.command) (identity += '\0') += word;
+  // One command in two folders, or with two sets of variables, is two jobs.
+  const JobOptions& options = job.options();
+  if (!options.cwd.empty()) identity += "\ncwd " + options.cwd;
+  if (!options.env_file.empty()) identity += "\nenv-file " + options.env_file;
   return identity;
 }
 
@@ -80,6 +86,16 @@ void name_jobs(std::vector<JobSpec>& jobs, std::string_view directory) {
       job.name += fmt::format(":{}", job.line->number);
     }
   }
+}
+
+std::string advice_on_name(std::string_view name, std::span<const std::string_view> names) {
+  constexpr std::size_t most_listed = 10;
+  if (const auto meant = closest(name, names))
+    return fmt::format("; did you mean \"{}\"?", printable(*meant));
+  if (names.empty()) return "";
+  const auto listed = names | std::views::take(most_listed) | std::views::transform(printable);
+  return fmt::format("; the names are {}{}", fmt::join(listed, ", "),
+                     names.size() > most_listed ? " and more" : "");
 }
 
 }  // namespace cronx::runner

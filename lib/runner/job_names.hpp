@@ -2,6 +2,7 @@
 
 // Stores know a job by its name, so the names that are made here must never change.
 
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -18,5 +19,9 @@ namespace cronx::runner {
 /// locked, a digest of its times, its command and `directory` follows, which every replica works
 /// out alike.
 void name_jobs(std::vector<JobSpec>& jobs, std::string_view directory);
+
+/// The end of a message that says that `name` is not among `names`.
+[[nodiscard]] std::string advice_on_name(std::string_view name,
+                                         std::span<const std::string_view> names);
 
 }  // namespace cronx::runner

@@ -2,41 +2,84 @@
 
 #include <fmt/format.h>
 
-#include <map>
+#include <filesystem>
 #include <span>
 
 #include <cronx/time.hpp>
 
+#include "core/text/text.hpp"
+#include "system/executable.hpp"
+
 namespace cronx::runner {
 namespace {
 
-std::map<std::string, std::string> variables_for(const JobSpec& job, const Firing& firing) {
-  std::map<std::string, std::string> variables;
+Variables crontab_variables(const JobSpec& job) {
+  Variables variables;
   if (job.line && job.line->variables) {
     for (const Variable& each : std::span{*job.line->variables}.first(job.line->variable_count)) {
       variables[each.name] = each.value;
     }
   }
+  return variables;
+}
+
+sys::Program program_for(const JobSpec& job, const Firing& firing, Variables variables,
+                         const std::string& directory) {
   variables.erase(store_variable);
   variables["CRONX_JOB"] = job.name;
   variables["CRONX_SCHEDULED"] = format_time(firing.scheduled, job.plan.zone);
   variables["CRONX_ATTEMPT"] = std::to_string(firing.attempt);
-  return variables;
+  if (!directory.empty()) {
+    std::error_code ignored;
+    variables["PWD"] = std::filesystem::canonical(directory, ignored);
+  }
+  return {.words = {}, .variables = std::move(variables), .directory = directory};
 }
 
 }  // namespace
 
-sys::Program attempt_program(const JobSpec& job, const Firing& firing) {
-  if (!job.line) return {job.command, variables_for(job, firing)};
-  const ShellCommand& command = job.line->command;
-  return {{job.shell, "-c", command.script}, variables_for(job, firing), command.input};
+bool is_output_captured(const JobSpec& job, const Firing& firing) {
+  const JobOptions& options = job.options();
+  return job.line || firing.cause == Cause::manual || !options.on_success.empty() ||
+         !options.on_failure.empty() || (options.ping_output && !options.ping.empty());
 }
 
-sys::Program hook_program(const JobSpec& job, const Firing& firing) {
+std::expected<Variables, std::string> variables_of(const JobSpec& job) {
+  if (job.env_file.empty()) return crontab_variables(job);
+  auto variables = read_env_file(job.env_file);
+  if (variables) variables->merge(crontab_variables(job));
+  return variables;
+}
+
+std::optional<std::string> directory_problem(const JobSpec& job) {
+  const std::error_code error =
+      job.directory.empty() ? std::error_code{} : sys::directory_error(job.directory);
+  if (!error) return std::nullopt;
+  return fmt::format("cannot enter the directory {}: {}", printable(job.directory),
+                     error.message());
+}
+
+std::expected<sys::Program, std::string> attempt_program(const JobSpec& job, const Firing& firing) {
+  if (auto problem = directory_problem(job)) return std::unexpected{std::move(*problem)};
+  auto variables = variables_of(job);
+  if (!variables) return std::unexpected{variables.error()};
+  sys::Program program = program_for(job, firing, std::move(*variables), job.directory);
+  if (job.line) {
+    program.words = {job.shell, "-c", job.line->command.script};
+    program.input = job.line->command.input;
+  } else {
+    program.words = job.command;
+  }
+  return program;
+}
+
+sys::Program hook_program(const JobSpec& job, const Firing& firing, std::string output) {
   const JobOptions& options = job.options();
-  sys::Program program{
-      {job.shell, "-c", firing.status == 0 ? options.on_success : options.on_failure},
-      variables_for(job, firing)};
+  sys::Program program =
+      program_for(job, firing, variables_of(job).value_or(crontab_variables(job)),
+                  directory_problem(job) ? "" : job.directory);
+  program.words = {job.shell, "-c", firing.status == 0 ? options.on_success : options.on_failure};
+  program.input = std::move(output);
   program.variables["CRONX_EXIT_CODE"] = std::to_string(firing.status);
   program.variables["CRONX_DURATION"] =
       fmt::format("{:.3f}", std::chrono::duration<double>{firing.duration}.count());

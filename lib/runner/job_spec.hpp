@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <expected>
 #include <memory>
 #include <optional>
 #include <string>
@@ -9,6 +10,7 @@
 #include <cronx/actions.hpp>
 #include <cronx/crontab.hpp>
 
+#include "runner/env_file.hpp"
 #include "store/run.hpp"
 #include "system/system.hpp"
 
@@ -43,16 +45,32 @@ struct JobSpec {
   Zone shown_zone{};
   /// For a locked job: how the store is told about its times.
   store::JobDefinition definition{};
-  /// A crontab's jobs have their output relayed. Others write straight to cronx's streams.
   std::optional<CrontabLine> line{};
+  /// The `cwd` and `env_file` of its options, as seen from the runner's working directory.
+  std::string directory{};
+  std::string env_file{};
 
   [[nodiscard]] const JobOptions& options() const { return plan.options; }
 };
 
 using JobPointer = std::shared_ptr<const JobSpec>;
 
-/// What to start for an attempt, and for the hook that follows the last one.
-[[nodiscard]] sys::Program attempt_program(const JobSpec& job, const Firing& firing);
-[[nodiscard]] sys::Program hook_program(const JobSpec& job, const Firing& firing);
+/// Whether the runner reads what a run writes. If not, it goes straight to cronx's streams.
+[[nodiscard]] bool is_output_captured(const JobSpec& job, const Firing& firing);
+
+/// What the job adds to the runner's environment: the crontab's variables, and then those that its
+/// env file has now. The error is safe to print.
+[[nodiscard]] std::expected<Variables, std::string> variables_of(const JobSpec& job);
+
+/// Why the job could not start in its directory now.
+[[nodiscard]] std::optional<std::string> directory_problem(const JobSpec& job);
+
+/// What to start for an attempt, or why nothing can be.
+[[nodiscard]] std::expected<sys::Program, std::string> attempt_program(const JobSpec& job,
+                                                                       const Firing& firing);
+/// The hook that follows the last attempt. It does without a directory or an env file that cannot
+/// be used, since that may be the very failure that it is to report.
+[[nodiscard]] sys::Program hook_program(const JobSpec& job, const Firing& firing,
+                                        std::string output);
 
 }  // namespace cronx::runner

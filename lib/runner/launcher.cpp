@@ -17,10 +17,11 @@ constexpr std::string_view near_limit = "the limit on processes is near";
 }  // namespace
 
 Launcher::Launcher(sys::Processes& processes, Dispatcher& dispatcher, EventBus& events,
-                   sys::Callback before_exit)
+                   bool logs_output, sys::Callback before_exit)
     : processes_(processes),
       dispatcher_(dispatcher),
       events_(events),
+      logs_output_(logs_output),
       before_exit_(std::move(before_exit)) {}
 
 void Launcher::start_attempt(const JobPointer& job, const Firing& firing) {
@@ -30,12 +31,21 @@ void Launcher::start_attempt(const JobPointer& job, const Firing& firing) {
   }
   // A start is published once it is certain. But a job that writes straight to cronx's streams
   // could get its output in first, so that one's start is published beforehand.
-  const bool is_relayed = job->line.has_value();
-  if (!is_relayed && announced_.insert(firing.id).second) {
+  const bool is_relayed = is_output_captured(*job, firing);
+  const auto program = attempt_program(*job, firing);
+  if ((!is_relayed || !program) && announced_.insert(firing.id).second) {
     events_.publish(event::Started{*job, firing});
   }
-  const sys::Program program = attempt_program(*job, firing);
-  const Spawned process = spawn(job, firing.id, program);
+  if (!program) {
+    announced_.erase(firing.id);
+    events_.publish(event::Error{job->name, program.error(), firing.id});
+    dispatcher_.exited(firing.id, sys::exit_cannot_execute);
+    return;
+  }
+  sys::ProcessHandlers handlers = is_relayed ? relays_for(job, firing.id) : sys::ProcessHandlers{};
+  // Whoever asked for the run gets its two streams apart, as from any command.
+  if (firing.cause == Cause::manual) handlers.keeps_streams_apart = true;
+  const Spawned process = spawn(firing.id, *program, std::move(handlers));
   if (!process && sys::is_shortage(process.error())) {
     postpone(firing.id, process.error().message());
     return;
@@ -45,17 +55,18 @@ void Launcher::start_attempt(const JobPointer& job, const Firing& firing) {
   if (process) {
     events_.publish(event::Spawned{*job, firing, *process});
   } else {
-    fail(*job, firing.id, program, process.error());
+    fail(*job, firing.id, *program, process.error());
   }
 }
 
-void Launcher::start_hook(const JobPointer& job, const Firing& firing) {
+void Launcher::start_hook(const JobPointer& job, const Firing& firing, std::string_view output) {
   if (!processes_.has_room()) {
     postpone(firing.id, near_limit);
     return;
   }
-  const sys::Program program = hook_program(*job, firing);
-  const Spawned process = spawn(job, firing.id, program);
+  const sys::Program program = hook_program(*job, firing, std::string{output});
+  const Spawned process =
+      spawn(firing.id, program, job->line ? relays_for(job, 0) : sys::ProcessHandlers{});
   if (process) return;
   if (sys::is_shortage(process.error())) {
     postpone(firing.id, process.error().message());
@@ -82,36 +93,52 @@ void Launcher::kill(const JobSpec& job, const Firing& firing) {
   }
 }
 
-Launcher::Spawned Launcher::spawn(const JobPointer& job, FiringId firing,
-                                  const sys::Program& program) {
-  sys::ProcessHandlers handlers{.on_exit = [this, firing](int status) {
+Launcher::Spawned Launcher::spawn(FiringId firing, const sys::Program& program,
+                                  sys::ProcessHandlers handlers) {
+  handlers.on_exit = [this, firing](int status) {
     running_.erase(firing);
     before_exit_();
     dispatcher_.exited(firing, status);
-  }};
-  if (job->line) {
-    handlers.on_out = make_relay(job, sys::Stream::out);
-    handlers.on_err = make_relay(job, sys::Stream::err);
-  }
+  };
   const Spawned process = processes_.spawn(program, std::move(handlers));
   if (process) running_.emplace(firing, *process);
   return process;
 }
 
-/// The handler holds back the part of a line that has come so far, so that jobs' lines stay whole.
-sys::OutputHandler Launcher::make_relay(const JobPointer& job, sys::Stream stream) {
-  return [this, job, stream, writer = ++last_writer_, held = std::string{}, is_open = false](
+sys::ProcessHandlers Launcher::relays_for(const JobPointer& job, FiringId run) {
+  const bool is_logged = logs_output_ && job->line;
+  return {.on_out = make_relay(job, run, sys::Stream::out),
+          .on_err = make_relay(job, run, sys::Stream::err),
+          .keeps_streams_apart = is_logged,
+          .goes_to_err = is_logged};
+}
+
+sys::OutputHandler Launcher::make_relay(const JobPointer& job, FiringId run, sys::Stream stream) {
+  const std::uint64_t writer = ++last_writer_;
+  if (!job->line) {
+    return [this, job, run, stream, writer](std::string_view bytes, bool /*at_end*/) {
+      if (!bytes.empty()) events_.publish(event::Output{*job, run, stream, writer, bytes, false});
+    };
+  }
+  // A crontab's jobs share the streams, so part of a line is held back until the rest has come.
+  return [this, job, run, stream, writer, held = std::string{}, is_open = false](
              std::string_view bytes, bool at_end) mutable {
-    std::size_t ready = bytes.rfind('\n') + 1;  // This is 0 if there is no newline.
-    if (at_end || (ready == 0 && held.size() + bytes.size() >= longest_held_line)) {
-      ready = bytes.size();
+    const std::size_t line_end = bytes.rfind('\n');
+    const std::size_t size_before = held.size();
+    held += bytes;
+    std::size_t ready = 0;
+    if (at_end) {
+      ready = held.size();
+    } else if (line_end != std::string_view::npos) {
+      ready = size_before + line_end + 1;
+    } else if (held.size() >= longest_held_line) {
+      ready = size_in_whole_characters(held);
     }
-    if (ready > 0 || (at_end && (is_open || !held.empty()))) {
-      const std::string text = std::exchange(held, {}).append(bytes, 0, ready);
-      is_open = !at_end && !text.ends_with('\n');
-      events_.publish(event::Output{*job, stream, writer, text, at_end});
-    }
-    held += bytes.substr(ready);
+    if (ready == 0 && !(at_end && is_open)) return;
+    const std::string text = std::exchange(held, held.substr(ready));
+    is_open = !at_end && text[ready - 1] != '\n';
+    events_.publish(
+        event::Output{*job, run, stream, writer, std::string_view{text}.substr(0, ready), at_end});
   };
 }
 
@@ -129,7 +156,8 @@ void Launcher::fail(const JobSpec& job, FiringId firing, const sys::Program& pro
                     std::error_code error) {
   events_.publish(event::Error{
       job.name,
-      fmt::format("cannot run \"{}\": {}", printable(program.words.front()), error.message())});
+      fmt::format("cannot run \"{}\": {}", printable(program.words.front()), error.message()),
+      firing});
   const bool is_missing = error == std::errc::no_such_file_or_directory;
   dispatcher_.exited(firing, is_missing ? sys::exit_not_found : sys::exit_cannot_execute);
 }

@@ -69,6 +69,8 @@ void Locks::on_registered(const std::string& job, const StoreQueue::Registration
 
 void Locks::on_batch_done() {
   before_answer_();
+  if (const bool is_up = queue_.is_store_up(); std::exchange(was_store_up_, is_up) != is_up)
+    events_.publish(event::StoreHealth{is_up});
   if (!on_started_) return;
   if (!start_failure_.empty()) {
     std::exchange(on_started_, nullptr)(std::unexpected{start_failure_});
@@ -118,18 +120,10 @@ void Locks::follow(const Roster& roster, const std::vector<Roster::Entry>& fresh
   const std::map<JobId, Followed> before = std::exchange(followed_, {});
   for (const auto& [id, job] : roster.entries()) {
     if (!job->options().lock) continue;
-    const bool is_paused = dispatcher_.is_paused(id);
-    followed_.emplace(id, Followed{job, is_paused});
     if (!names_in_use_.contains(id)) names_in_use_[id].insert(job->name);
-    if (!claims_times(job->plan)) continue;
-
-    const Plan& plan = job->plan;
-    (is_paused ? coming_times_ : paused_times_).remove(id);
-    (is_paused ? paused_times_ : coming_times_)
-        .set(id, plan.schedule, plan.zone, plan.options.until);
     const auto known = before.find(id);
-    const bool may_have_been_paused = known == before.end() || known->second.is_paused;
-    if (!is_paused && may_have_been_paused) queue_.send(job->name, store::request::Resume{});
+    follow_times(id, followed_[id] = {job, dispatcher_.is_paused(id)},
+                 known == before.end() || known->second.is_paused);
   }
   std::erase_if(names_in_use_, [&](const auto& each) { return !followed_.contains(each.first); });
   for (const auto& [id, unused] : before) {
@@ -139,6 +133,24 @@ void Locks::follow(const Roster& roster, const std::vector<Roster::Entry>& fresh
     coming_times_.remove(id);
   }
   set_alarm();
+}
+
+void Locks::follow_pause(JobId id) {
+  const auto found = followed_.find(id);
+  if (found == followed_.end()) return;
+  send_what_is_due(dispatcher_.now());
+  const bool was_paused = std::exchange(found->second.is_paused, dispatcher_.is_paused(id));
+  follow_times(id, found->second, was_paused);
+  set_alarm();
+}
+
+void Locks::follow_times(JobId id, const Followed& followed, bool may_have_been_paused) {
+  const auto& [job, is_paused] = followed;
+  const Plan& plan = job->plan;
+  if (!claims_times(plan)) return;
+  (is_paused ? coming_times_ : paused_times_).remove(id);
+  (is_paused ? paused_times_ : coming_times_).set(id, plan.schedule, plan.zone, plan.options.until);
+  if (!is_paused && may_have_been_paused) queue_.send(job->name, store::request::Resume{});
 }
 
 void Locks::send_what_is_due(Moment now) {
@@ -184,7 +196,7 @@ void Locks::claim(const JobPointer& job, const Firing& firing) {
     }
   }
   store::Run run{.has_timeout = job->options().timeout.has_value()};
-  if (firing.cause != Cause::start_up) run.scheduled = firing.scheduled;
+  if (firing.is_for_a_time()) run.scheduled = firing.scheduled;
   queue_.claim(job->name, firing.id, std::move(run),
                {.exclusive = is_exclusive, .catching_up = firing.cause == Cause::catch_up});
 }
@@ -204,7 +216,7 @@ void Locks::on_claim(FiringId firing, ClaimAnswer answer, const std::string& riv
       claim(deferred.job, deferred.firing);
       return;
     }
-    if (answer == ClaimAnswer::held && deferred.firing.cause != Cause::start_up) {
+    if (answer == ClaimAnswer::held && deferred.firing.is_for_a_time()) {
       pass_over(*deferred.job, deferred.firing.scheduled);
     }
   }
@@ -220,7 +232,7 @@ void Locks::on_event(const Event& event) {
     on_skipped(*skipped);
   } else if (const auto* const queued = std::get_if<event::Queued>(&event)) {
     // It is claimed when its turn comes, and must not look forgotten until then.
-    if (queued->firing.cause != Cause::start_up) pass_over(queued->job, queued->firing.scheduled);
+    if (queued->firing.is_for_a_time()) pass_over(queued->job, queued->firing.scheduled);
   } else if (const auto* const missed = std::get_if<event::Missed>(&event)) {
     if (!missed->fires && !missed->before_start) pass_over(missed->job, missed->due.time);
   }
@@ -231,7 +243,7 @@ void Locks::on_skipped(const event::Skipped& skipped) {
   rival_hosts_.erase(firing.id);
   deferred_claims_.erase(firing.id);
   queue_.release(firing.id);
-  if (firing.cause == Cause::start_up) return;
+  if (!firing.is_for_a_time()) return;
   if (reason == SkipReason::overlap) pass_over(job, firing.scheduled);
   if (reason == SkipReason::withdrawn && dispatcher_.is_paused(firing.job)) {
     pass_over(job, firing.scheduled, store::Passed::paused);

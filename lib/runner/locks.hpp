@@ -35,6 +35,9 @@ public:
   /// Call this after a reload, with the jobs that it added or changed, and after a pause or resume.
   void follow(const Roster& roster, const std::vector<Roster::Entry>& fresh);
 
+  /// The same after a pause or resume of one job.
+  void follow_pause(JobId id);
+
   void claim(const JobPointer& job, const Firing& firing);
   /// For a firing that is being skipped, the host whose run stood in its way. It may be empty.
   [[nodiscard]] std::string rival_host(FiringId firing) const;
@@ -57,6 +60,7 @@ private:
     std::string former_name;
   };
 
+  void follow_times(JobId id, const Followed& followed, bool may_have_been_paused);
   void register_job(const Roster::Entry& entry);
   /// The job's times that passed before the start, with the latest `late` if it is not to be run.
   std::optional<Due> due_at_start(JobId id, const Followed& followed) const;
@@ -88,6 +92,7 @@ private:
   Timetable coming_times_;
   std::unique_ptr<sys::Alarm> alarm_;
   bool is_wound_up_ = false;
+  std::optional<bool> was_store_up_;
 
   // These serve the start.
   std::move_only_function<void(std::expected<void, std::string>)> on_started_;

@@ -22,8 +22,10 @@ using std::chrono::sys_seconds;
 
 constexpr std::size_t most_names_listed = 10;
 
-constexpr auto cause_names = name_table<Cause>(
-    {{Cause::schedule, "schedule"}, {Cause::start_up, "start-up"}, {Cause::catch_up, "catch-up"}});
+constexpr auto cause_names = name_table<Cause>({{Cause::schedule, "schedule"},
+                                                {Cause::start_up, "start-up"},
+                                                {Cause::catch_up, "catch-up"},
+                                                {Cause::manual, "manual"}});
 
 struct InterruptionWording {
   std::string key;
@@ -44,7 +46,7 @@ InterruptionWording wording_of(Interruption interruption) {
 }
 
 struct SkipWording {
-  std::string key;
+  std::string_view key;
   Level level;
   std::string_view message;
 };
@@ -75,6 +77,11 @@ JsonMember time_member(std::string_view key, std::optional<sys_seconds> time, co
 
 JsonMember seconds_member(std::string_view key, milliseconds duration) {
   return {key, std::chrono::duration<double>{duration}.count()};
+}
+
+std::string time_of(const JobSpec& job, const Firing& firing) {
+  if (firing.cause == Cause::manual) return "the requested run";
+  return human_time(firing.scheduled, job.shown_zone);
 }
 
 /// An entry about one firing. Each has the time that the firing is for.
@@ -123,6 +130,9 @@ struct EntryMaker {
   Result operator()(const event::Loaded&) const { return std::nullopt; }
   Result operator()(const event::Spawned&) const { return std::nullopt; }
   Result operator()(const event::Output&) const { return std::nullopt; }
+  Result operator()(const event::StoreHealth&) const { return std::nullopt; }
+  Result operator()(const event::WindingUp&) const { return std::nullopt; }
+  Result operator()(const event::DeliveryAbandoned&) const { return std::nullopt; }
 
   Result operator()(const event::Scheduled& scheduled) const {
     const auto& [job, next, paused] = scheduled;
@@ -162,11 +172,14 @@ struct EntryMaker {
          {"removed", reload.removed}}};
   }
 
+  Result operator()(const event::ReloadFailed& failed) const {
+    return LogEntry{"error", Level::failure, "", failed.message};
+  }
+
   Result operator()(const event::Started& started) const {
     const auto& [job, firing] = started;
-    std::string message = firing.cause == Cause::start_up
-                              ? "at start-up"
-                              : "for " + human_time(firing.scheduled, job.shown_zone);
+    std::string message = firing.cause == Cause::manual ? "on request" : "at start-up";
+    if (firing.is_for_a_time()) message = "for " + time_of(job, firing);
     if (firing.cause == Cause::catch_up) message += ", which no runner had claimed";
     if (firing.attempt > 1) {
       message += fmt::format(", attempt {} of {}", firing.attempt,
@@ -179,11 +192,12 @@ struct EntryMaker {
 
   Result operator()(const event::Skipped& skipped) const {
     const auto& [job, firing, reason, host] = skipped;
-    const SkipWording wording = wording_of(reason);
-    LogEntry entry = firing_entry(
-        job, firing, "skip", wording.level,
-        fmt::format("{}: {}", human_time(firing.scheduled, job.shown_zone), wording.message),
-        {{"reason", wording.key}});
+    SkipWording wording = wording_of(reason);
+    if (firing.cause == Cause::manual && reason == SkipReason::store_failed)
+      wording.message = "the store could not be reached";
+    LogEntry entry = firing_entry(job, firing, "skip", wording.level,
+                                  fmt::format("{}: {}", time_of(job, firing), wording.message),
+                                  {{"reason", std::string{wording.key}}});
     if (!host.empty()) {
       entry.message += ", on " + printable(host);
       entry.details.push_back({"host", host});
@@ -205,9 +219,8 @@ struct EntryMaker {
 
   Result operator()(const event::Queued& queued) const {
     const auto& [job, firing] = queued;
-    return firing_entry(
-        job, firing, "queue", Level::info,
-        human_time(firing.scheduled, job.shown_zone) + " waits for the last run to end");
+    return firing_entry(job, firing, "queue", Level::info,
+                        time_of(job, firing) + " waits for the last run to end");
   }
 
   Result operator()(const event::Stopping& stopping) const {
@@ -269,6 +282,23 @@ struct EntryMaker {
     return LogEntry{"resume", Level::info, "", "jobs start again from their next times"};
   }
 
+  Result operator()(const event::JobPaused& change) const {
+    const JobSpec& job = *change.entry.job;
+    if (change.paused)
+      return LogEntry{"pause", Level::info, job.name, "none of its times runs until it is resumed"};
+    return LogEntry{
+        "resume", Level::info, job.name,
+        change.next ? "next " + human_time(*change.next, job.shown_zone) : "no times are left"};
+  }
+
+  Result operator()(const event::Listening& listening) const {
+    return LogEntry{"listen",
+                    Level::info,
+                    "",
+                    fmt::format("serving /health and /metrics at http://{}", listening.address),
+                    {{"address", listening.address}}};
+  }
+
   Result operator()(const event::ShuttingDown& shutdown) const {
     const auto& [cause, running, grace] = shutdown;
     LogEntry entry{
@@ -303,6 +333,8 @@ struct EntryMaker {
 };
 
 }  // namespace
+
+std::string_view name_of(SkipReason reason) { return wording_of(reason).key; }
 
 std::optional<LogEntry> log_entry_for(const Event& event, sys_seconds now) {
   return std::visit(EntryMaker{now}, event);

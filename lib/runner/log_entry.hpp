@@ -26,6 +26,9 @@ struct LogEntry {
   std::vector<JsonMember> details{};
 };
 
+/// The `reason` of a skip in the log and the metrics.
+[[nodiscard]] std::string_view name_of(SkipReason reason);
+
 /// Nothing for an event that is not logged.
 [[nodiscard]] std::optional<LogEntry> log_entry_for(const Event& event,
                                                     std::chrono::sys_seconds now);

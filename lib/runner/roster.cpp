@@ -51,8 +51,8 @@ Roster::Changes Roster::replace(const std::vector<JobPointer>& jobs) {
     }
     if (before == nullptr || is_switched_off(*before) != is_switched_off(*job) ||
         before->options().paused != job->options().paused) {
-      dispatcher_.set_paused(id,
-                             is_switched_off(*job) || all_paused_.value_or(job->options().paused));
+      dispatcher_.set_paused(id, paused_by_operator_.contains(id) || is_switched_off(*job) ||
+                                     all_paused_.value_or(job->options().paused));
     }
     if (before == nullptr || differs(*before, *job)) changes.fresh.push_back(entries_.back());
   }
@@ -62,22 +62,36 @@ Roster::Changes Roster::replace(const std::vector<JobPointer>& jobs) {
     retired_.push_back(entry);
     ++changes.removed;
   }
-  std::erase_if(retired_,
-                [&](const Entry& entry) { return !entry.job || !dispatcher_.is_busy(entry.id); });
+  std::erase_if(retired_, [&](const Entry& entry) {
+    return !entry.job || !(dispatcher_.is_busy(entry.id) || paused_by_operator_.contains(entry.id));
+  });
   return changes;
 }
 
 bool Roster::toggle_pause() {
   const auto is_active = [&](const Entry& entry) { return !dispatcher_.is_paused(entry.id); };
-  const auto is_off = [](const Entry& entry) { return is_switched_off(*entry.job); };
+  const auto is_off = [&](const Entry& entry) {
+    return is_switched_off(*entry.job) || paused_by_operator_.contains(entry.id);
+  };
   const bool pausing =
       entries_.empty() ? !all_paused_.value_or(false) : std::ranges::any_of(entries_, is_active);
   const bool all_off = std::ranges::all_of(entries_, is_off);
   for (const Entry& entry : entries_) {
-    dispatcher_.set_paused(entry.id, pausing || (is_off(entry) && !all_off));
+    const bool paused = pausing || (is_off(entry) && !all_off);
+    if (!paused) paused_by_operator_.erase(entry.id);
+    dispatcher_.set_paused(entry.id, paused);
   }
   all_paused_ = pausing;
   return pausing;
+}
+
+void Roster::set_paused(JobId job, bool paused) {
+  if (paused) {
+    paused_by_operator_.insert(job);
+  } else {
+    paused_by_operator_.erase(job);
+  }
+  dispatcher_.set_paused(job, paused);
 }
 
 std::shared_ptr<const Plan> Roster::share_plan(const JobPointer& job) {

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <set>
 #include <unordered_map>
 #include <vector>
 
@@ -37,9 +38,11 @@ public:
   /// the file. So an edit does not let a job overlap itself.
   Changes replace(const std::vector<JobPointer>& jobs);
 
-  /// Pauses all jobs if any is active. Otherwise it resumes all but those that the crontab switches
-  /// off, or those too if there are no others. Returns whether it paused.
+  /// Pauses all jobs if any is active. Otherwise it resumes all but those that the crontab or an
+  /// operator has paused, or those too if there are no others. Returns whether it paused.
   bool toggle_pause();
+  /// For an operator. A pause lasts through any reload, even one that leaves the job out.
+  void set_paused(JobId job, bool paused);
 
 private:
   /// A pointer to the job's plan that keeps the whole job alive.
@@ -47,9 +50,11 @@ private:
 
   Dispatcher& dispatcher_;
   std::vector<Entry> entries_;
-  /// Jobs that were removed in the middle of a run. If one comes back, it must not overlap that.
+  /// Jobs that were removed in the middle of a run or of an operator's pause. If one comes back, it
+  /// must not overlap that run, and is still paused.
   std::vector<Entry> retired_;
   std::unordered_map<const Plan*, std::weak_ptr<const JobSpec>> jobs_by_plan_;
+  std::set<JobId> paused_by_operator_;
   JobId last_id_ = 0;
   /// What the last toggle_pause() did. Jobs that are added later follow it.
   std::optional<bool> all_paused_;

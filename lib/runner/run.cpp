@@ -2,6 +2,11 @@
 
 #include <utility>
 
+#include "runner/control/server.hpp"
+#include "runner/http/pages.hpp"
+#include "runner/job_board.hpp"
+#include "runner/ping/pinger.hpp"
+
 namespace cronx::runner {
 
 namespace {
@@ -27,6 +32,9 @@ private:
 }  // namespace
 
 int run(sys::LinuxSystem& system, RunSettings settings) {
+  settings.runner.logs_output = settings.console.logs_output();
+  settings.runner.once = settings.jobs.only.has_value();
+  if (settings.runner.once) settings.runner.watch = false;
   JobLoader loader{std::move(settings.jobs), system.now().second()};
   const auto open_store = [&] {
     return std::make_shared<store::Store>(store::open_backend(settings.store), sys::is_alive);
@@ -34,8 +42,20 @@ int run(sys::LinuxSystem& system, RunSettings settings) {
   Console console{system, settings.console};
   Runner runner{system, loader, open_store, settings.runner};
   runner.subscribe(console);
+
+  JobBoard board{runner.dispatcher()};
+  Pinger pinger{system, system, runner};
+  ControlServer control{system, system, runner, board};
+  std::optional<Pages> pages;
   StartUpWatcher start_up{system};
-  runner.subscribe(start_up);
+  // A job that is only being tried must not be mistaken for the runner that has it.
+  if (!settings.runner.once) {
+    runner.subscribe(board);
+    runner.subscribe(pinger);
+    runner.subscribe(control);
+    if (settings.listen) runner.subscribe(pages.emplace(system, *settings.listen, runner, board));
+    runner.subscribe(start_up);
+  }
 
   std::optional<Runner::Exit> exit;
   runner.start([&](Runner::Exit result) {
@@ -45,6 +65,10 @@ int run(sys::LinuxSystem& system, RunSettings settings) {
   while (!exit) system.run();
   if (!*exit) throw Failure{exit->error()};
   return **exit == exit_done && console.has_dropped_entries() ? exit_bad_input : **exit;
+}
+
+void log_failure_as_json(sys::System& system, std::string message) {
+  Console{system, {.json = true}}.on_event(event::Error{"", std::move(message)});
 }
 
 }  // namespace cronx::runner

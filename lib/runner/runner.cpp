@@ -48,7 +48,8 @@ Runner::Runner(sys::System& system, JobSource& source, StoreOpener open_store,
       settings_(settings),
       dispatcher_(system.now(), system.random()),
       roster_(dispatcher_),
-      launcher_(system.processes(), dispatcher_, events_, [this] { request_turn(); }),
+      launcher_(system.processes(), dispatcher_, events_, settings.logs_output,
+                [this] { request_turn(); }),
       shutdown_(dispatcher_, roster_, events_, settings.grace),
       turn_timer_(system.make_timer([this] { take_turn(); })),
       alarm_(system.make_alarm([this] { request_turn(); })),
@@ -60,6 +61,7 @@ Runner::Runner(sys::System& system, JobSource& source, StoreOpener open_store,
         zones_changed_ = true;
         request_turn();
       })) {
+  events_.subscribe(kept_output_);
   for (const sys::Stream kind : {sys::Stream::out, sys::Stream::err}) {
     sys::OutputStream& stream = system.output(kind);
     if (std::ranges::contains(streams_, &stream)) continue;
@@ -84,7 +86,7 @@ void Runner::start(std::move_only_function<void(Exit)> on_exit) {
   dispatcher_.set_time(system_.now());
   open_locks_for(list);
   roster_.replace(list.jobs);
-  events_.publish(event::Loaded{std::ssize(list.jobs), list.zone});
+  events_.publish(event::Loaded{roster_.entries(), list.zone});
   system_.on_signal([this](sys::Signal signal) { on_signal(signal); });
 
   if (!locks_) {
@@ -103,6 +105,10 @@ void Runner::start(std::move_only_function<void(Exit)> on_exit) {
 
 void Runner::begin(const std::vector<std::string>& notes) {
   phase_ = Phase::running;
+  if (settings_.once) {
+    for (const Roster::Entry& entry : roster_.entries()) run_now(entry.id);
+    return;
+  }
   if (locks_) locks_->catch_up();
   for (const Roster::Entry& entry : roster_.entries()) dispatcher_.start_up(entry.id);
   if (dispatcher_.finished()) {
@@ -154,9 +160,8 @@ void Runner::reload_crontab() {
     list = source_.load();
     open_locks_for(list);
   } catch (const std::runtime_error& error) {
-    events_.publish(
-        event::Error{"", fmt::format("{} was not reloaded, and the old jobs stay in force: {}",
-                                     printable(path), error.what())});
+    events_.publish(event::ReloadFailed{fmt::format(
+        "{} was not reloaded, and the old jobs stay in force: {}", printable(path), error.what())});
     return;
   }
   const bool had_times = awaits_reload_ || dispatcher_.next_wake();
@@ -193,11 +198,26 @@ Roster::Changes Runner::replace_jobs(const JobList& list) {
   Roster::Changes changes = roster_.replace(list.jobs);
   if (locks_) locks_->follow(roster_, changes.fresh);
   watch_zone_files();
-  events_.publish(event::Loaded{std::ssize(list.jobs), list.zone});
+  events_.publish(event::Loaded{roster_.entries(), list.zone});
   return changes;
 }
 
-/// Callbacks call this first, so that what they tell the dispatcher happens at the present time.
+bool Runner::takes_orders() const {
+  return phase_ == Phase::running && dispatcher_.stage() == Stage::running;
+}
+
+std::optional<FiringId> Runner::run_now(JobId job) {
+  request_turn();
+  return dispatcher_.run_now(job);
+}
+
+void Runner::set_paused(const Roster::Entry& entry, bool paused) {
+  request_turn();
+  roster_.set_paused(entry.id, paused);
+  events_.publish(event::JobPaused{entry, paused, dispatcher_.next_time(entry.id)});
+  if (locks_) locks_->follow_pause(entry.id);
+}
+
 void Runner::request_turn() {
   if (phase_ == Phase::over) return;
   const Moment now = system_.now();
@@ -226,8 +246,7 @@ void Runner::take_turn() {
   dispatcher_.set_time(system_.now());
 
   bool is_done = dispatch();
-  const bool may_reload = phase_ == Phase::running && dispatcher_.stage() == Stage::running;
-  if (may_reload && (crontab_changed_ || zones_changed_)) {
+  if (takes_orders() && (crontab_changed_ || zones_changed_)) {
     // A reload comes when nothing more is due, and before time moves on. So every time up to now
     // belongs to the old jobs and every later one to the new.
     while (!is_done) is_done = dispatch();
@@ -270,7 +289,8 @@ void Runner::perform(const Action& action) {
         launcher_.start_attempt(job_of(start.firing), start.firing);
       },
       [&](const action::StartHook& hook) {
-        launcher_.start_hook(job_of(hook.firing), hook.firing);
+        launcher_.start_hook(job_of(hook.firing), hook.firing,
+                             kept_output_.text_of(hook.firing.id));
       },
       [&](const action::Terminate& stop) {
         launcher_.terminate(*job_of(stop.firing), stop.firing, stop.why);
@@ -324,8 +344,10 @@ void Runner::try_to_exit() {
   if (std::exchange(phase_, Phase::winding_up) == Phase::running) {
     system_.processes().close_pipes();
     if (locks_) locks_->wind_up();
-    if (is_running) events_.publish(event::Done{});
+    if (is_running && !settings_.once) events_.publish(event::Done{});
+    shutdown_.wind_up();
   }
+  if (shutdown_.awaits_delivery()) return;
 
   Shutdown::Unfinished unfinished;
   Shutdown::OutputFate fate;
@@ -340,7 +362,9 @@ void Runner::try_to_exit() {
     unfinished.store_is_busy = !locks_->queue().is_idle();
     unfinished.progress += locks_->queue().batches_done();
   }
-  if (shutdown_.may_exit(unfinished)) exit(shutdown_.exit_status(last_status_, fate));
+  if (!shutdown_.may_exit(unfinished)) return;
+  const int status = shutdown_.exit_status(last_status_, fate);
+  exit(settings_.once && status == exit_done ? last_status_ : status);
 }
 
 void Runner::exit(Exit result) {

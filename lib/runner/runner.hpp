@@ -14,6 +14,7 @@
 #include "render/failure.hpp"
 #include "runner/events.hpp"
 #include "runner/job_source.hpp"
+#include "runner/kept_output.hpp"
 #include "runner/launcher.hpp"
 #include "runner/locks.hpp"
 #include "runner/roster.hpp"
@@ -25,6 +26,10 @@ struct RunnerSettings {
   std::optional<std::chrono::milliseconds> grace{};
   /// Reload the crontab when it changes.
   bool watch = false;
+  /// A crontab's output becomes events of the log.
+  bool logs_output = false;
+  /// Run each job now, and exit with the status of the last.
+  bool once = false;
 };
 
 /// The centre of `cronx run`. It tells a Dispatcher what has happened, has the dispatcher's actions
@@ -44,10 +49,25 @@ public:
 
   /// Subscribe before start().
   void subscribe(Listener& listener) { events_.subscribe(listener); }
+  void publish(const Event& event) const { events_.publish(event); }
 
   /// Loads the jobs, and leaves the rest to the system's loop. `on_exit` is the last thing that the
   /// runner calls. Throws Failure or ParseError for what is wrong before the store is asked.
   void start(std::move_only_function<void(Exit)> on_exit);
+
+  // For listeners.
+
+  [[nodiscard]] const Dispatcher& dispatcher() const { return dispatcher_; }
+  [[nodiscard]] const KeptOutput& kept_output() const { return kept_output_; }
+  /// Callbacks call this first, so that what they tell the dispatcher happens at the present time.
+  void request_turn();
+
+  // For an operator. These two need takes_orders().
+
+  /// False while it is starting or shutting down.
+  [[nodiscard]] bool takes_orders() const;
+  std::optional<FiringId> run_now(JobId job);
+  void set_paused(const Roster::Entry& entry, bool paused);
 
 private:
   enum class Phase { registering, running, winding_up, over };
@@ -63,7 +83,6 @@ private:
   Roster::Changes replace_jobs(const JobList& list);
 
   // The loop.
-  void request_turn();
   void on_signal(sys::Signal signal);
   void take_turn();
   /// False if it broke off with more to do.
@@ -82,6 +101,7 @@ private:
   EventBus events_;
   Dispatcher dispatcher_;
   Roster roster_;
+  KeptOutput kept_output_;
   Launcher launcher_;
   Shutdown shutdown_;
   std::optional<Locks> locks_;

@@ -15,6 +15,7 @@ namespace {
 
 /// How long a runner that is being stopped waits for a reader or a store that takes nothing.
 constexpr std::chrono::seconds stall_timeout{2};
+constexpr std::chrono::seconds delivery_timeout{5};
 /// A shorter wait for the reader is not worth a line in the log.
 constexpr std::chrono::milliseconds announced_wait{500};
 
@@ -52,6 +53,7 @@ void Shutdown::drain(std::string_view cause) {
 
 void Shutdown::stop(std::string_view cause, int status) {
   if (last_wait_) last_wait_->is_cut_short = true;
+  if (delivery_ends_) delivery_ends_ = dispatcher_.now().steady;
   if (dispatcher_.stage() >= Dispatcher::Stage::stopping) {
     dispatcher_.kill();
     return;
@@ -67,6 +69,25 @@ void Shutdown::announce(std::string_view cause,
   for (const Firing& firing : dispatcher_.running())
     running.push_back(roster_.job_of(*firing.plan));
   events_.publish(event::ShuttingDown{cause, running, grace});
+}
+
+void Shutdown::wind_up() {
+  const bool is_killing = dispatcher_.stage() == Dispatcher::Stage::killing;
+  delivery_ends_ =
+      dispatcher_.now().steady + (is_killing ? std::chrono::seconds{} : delivery_timeout);
+  events_.publish(event::WindingUp{*delivery_ends_});
+}
+
+bool Shutdown::awaits_delivery() {
+  if (!delivery_ends_) return false;
+  if (events_.is_delivering() && dispatcher_.now().steady < *delivery_ends_) {
+    deadline_ = delivery_ends_;
+    return true;
+  }
+  if (events_.is_delivering()) events_.publish(event::DeliveryAbandoned{});
+  delivery_ends_.reset();
+  deadline_.reset();
+  return false;
 }
 
 bool Shutdown::may_exit(const Unfinished& unfinished) {

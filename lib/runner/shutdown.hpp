@@ -13,8 +13,8 @@
 
 namespace cronx::runner {
 
-/// Decides how a runner ends: what each signal does, how long it waits for its reader and its store
-/// once the jobs are over, and its exit status.
+/// Decides how a runner ends: what each signal does, how long it waits for its listeners, reader
+/// and store once the jobs are over, and its exit status.
 class Shutdown {
 public:
   /// What is still under way when the jobs are over.
@@ -38,7 +38,10 @@ public:
   void on_signal(sys::Signal signal);
   void on_output_closed();
 
-  /// Ask this only once the jobs are over.
+  /// Call this once the jobs are over. Listeners then get a few seconds to deliver what they hold.
+  void wind_up();
+  [[nodiscard]] bool awaits_delivery();
+  /// Ask this once they are no longer awaited.
   [[nodiscard]] bool may_exit(const Unfinished& unfinished);
   /// When to ask again, if nothing else happens.
   [[nodiscard]] std::optional<SteadyTime> deadline() const { return deadline_; }
@@ -70,6 +73,8 @@ private:
 
   bool was_terminated_ = false;
   std::optional<SteadyTime> grace_ends_;
+  /// Set while listeners are waited for.
+  std::optional<SteadyTime> delivery_ends_;
   std::optional<LastWait> last_wait_;
   std::optional<SteadyTime> deadline_;
   /// The exit status, once something has been cut short.

@@ -197,6 +197,7 @@ void StoreQueue::send_removal() {
 }
 
 void StoreQueue::receive(Batch& batch) {
+  if (!batch.updates.empty()) is_store_up_ = batch.outcome.has_value();
   for (std::size_t i = 0; i < batch.updates.size(); ++i) {
     const std::string& job = batch.updates[i].job;
     if (!batch.outcome) {

@@ -64,6 +64,8 @@ public:
 
   /// Whether every request has been tried.
   [[nodiscard]] bool is_idle() const { return !is_busy_ && order_.empty(); }
+  /// Whether the store answered the last batch.
+  [[nodiscard]] bool is_store_up() const { return is_store_up_; }
   [[nodiscard]] std::uint64_t batches_done() const { return batches_done_; }
 
 private:
@@ -119,6 +121,7 @@ private:
   std::map<FiringId, sys::ProcessId> unrecorded_processes_;
 
   bool is_busy_ = false;
+  bool is_store_up_ = true;
   bool is_round_planned_ = false;
   bool is_lagging_ = false;
   bool wants_removal_ = false;

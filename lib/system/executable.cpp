@@ -9,12 +9,12 @@
 #include <array>
 #include <cerrno>
 #include <cstdlib>
+#include <filesystem>
 #include <vector>
 
 #include "core/os/descriptor.hpp"
 #include "core/text/text.hpp"
 #include "render/failure.hpp"
-#include "system/system.hpp"
 
 namespace cronx::sys {
 namespace {
@@ -29,13 +29,16 @@ int execute_error(const std::string& path) {
              : EACCES;
 }
 
-/// The paths that posix_spawnp tries.
-std::vector<std::string> candidates_for(const std::string& name) {
-  if (name.empty() || name.find('/') != std::string::npos) return {name};
-  const char* variable = std::getenv("PATH");
-  const std::string_view search_path = variable != nullptr ? variable : "/bin:/usr/bin";
+std::string seen_from(const std::string& directory, const std::string& path) {
+  return std::filesystem::path{directory} / path;
+}
+
+/// The paths that a search for `name` tries. `search_path` is the value of PATH, or null.
+std::vector<std::string> candidates_for(const std::string& name, const char* search_path) {
+  if (name.empty() || name.contains('/')) return {name};
   std::vector<std::string> paths;
-  for (const std::string_view folder : split(search_path, ':'))
+  for (const std::string_view folder :
+       split(search_path != nullptr ? search_path : "/bin:/usr/bin", ':'))
     paths.push_back(fmt::format("{}/{}", folder.empty() ? "." : folder, name));
   return paths;
 }
@@ -68,13 +71,31 @@ void require_interpreter(const std::string& name, const std::string& path) {
 
 }  // namespace
 
-void require_executable(const std::string& name) {
+std::string file_to_execute(const Program& program) {
+  const std::string& name = program.words.front();
+  const auto search_path = program.variables.find("PATH");
+  if (search_path == program.variables.end() || name.contains('/')) return name;
+  const std::vector<std::string> paths = candidates_for(name, search_path->second.c_str());
+  const auto found = std::ranges::find_if(paths, [&](const std::string& path) {
+    return execute_error(seen_from(program.directory, path)) == 0;
+  });
+  return found != paths.end() ? *found : paths.front();
+}
+
+std::error_code directory_error(const std::string& path) {
+  // The last part makes the kernel check that it is a folder, and that it may be entered.
+  if (faccessat(AT_FDCWD, (path + "/.").c_str(), F_OK, AT_EACCESS) == 0) return {};
+  return {errno, std::generic_category()};
+}
+
+void require_executable(const std::string& name, const std::string& directory) {
   int worst = ENOENT;
-  for (const std::string& path : candidates_for(name)) {
+  for (const std::string& candidate : candidates_for(name, std::getenv("PATH"))) {
+    const std::string path = seen_from(directory, candidate);
     const int error = execute_error(path);
     if (error == 0) return require_interpreter(name, path);
     // A folder of PATH that cannot be searched says nothing about the command.
-    if (error != ENOENT && (path == name || access(path.c_str(), F_OK) == 0)) worst = error;
+    if (error != ENOENT && (candidate == name || access(path.c_str(), F_OK) == 0)) worst = error;
   }
   if (worst != ENOENT) refuse(name, std::generic_category().message(worst), exit_cannot_execute);
   if (name.find_first_of(" |;&<>") != std::string::npos) {

@@ -3,12 +3,13 @@
 #include <memory>
 #include <string_view>
 
+#include "system/network.hpp"
 #include "system/system.hpp"
 
 namespace cronx::sys {
 
 /// The real system. A program has only one, because it takes over signals and children.
-class LinuxSystem : public System {
+class LinuxSystem : public System, public Network {
 public:
   /// Runs callbacks until one of them calls stop(). What a callback throws comes out here.
   virtual void run() = 0;

@@ -10,6 +10,23 @@
 #include "system/linux/proc_files.hpp"
 
 namespace cronx::sys {
+namespace {
+
+/// Writes stars over the part of `url` between its scheme and `end`.
+void hide_in_arguments(std::string_view url, std::size_t end) {
+  const std::size_t scheme_end = url.find("://");
+  if (scheme_end == std::string_view::npos || end == std::string_view::npos) return;
+  const std::size_t begin = scheme_end + 3;
+  if (end <= begin) return;
+
+  const std::span<char> arguments = own_arguments();
+  const std::string_view text{arguments};
+  for (std::size_t at = text.find(url); at != std::string_view::npos; at = text.find(url, at + 1)) {
+    std::ranges::fill(arguments.subspan(at + begin, end - begin), '*');
+  }
+}
+
+}  // namespace
 
 std::optional<std::string> take_variable(const char* name) {
   const char* const current = std::getenv(name);
@@ -28,18 +45,8 @@ std::optional<std::string> take_variable(const char* name) {
   return value;
 }
 
-void hide_credentials_in_arguments(std::string_view url) {
-  const std::size_t scheme_end = url.find("://");
-  const std::size_t end = url.rfind('@');
-  if (scheme_end == std::string_view::npos || end == std::string_view::npos) return;
-  const std::size_t begin = scheme_end + 3;
-  if (end <= begin) return;
+void hide_credentials_in_arguments(std::string_view url) { hide_in_arguments(url, url.rfind('@')); }
 
-  const std::span<char> arguments = own_arguments();
-  const std::string_view text{arguments};
-  for (std::size_t at = text.find(url); at != std::string_view::npos; at = text.find(url, at + 1)) {
-    std::ranges::fill(arguments.subspan(at + begin, end - begin), '*');
-  }
-}
+void hide_url_in_arguments(std::string_view url) { hide_in_arguments(url, url.size()); }
 
 }  // namespace cronx::sys

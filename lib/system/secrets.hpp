@@ -14,5 +14,7 @@ namespace cronx::sys {
 
 /// If `url` has a user or a password, writes stars over them wherever it stands in the arguments.
 void hide_credentials_in_arguments(std::string_view url);
+/// The same for all that follows its scheme.
+void hide_url_in_arguments(std::string_view url);
 
 }  // namespace cronx::sys

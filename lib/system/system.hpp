@@ -99,6 +99,8 @@ struct Program {
   /// These are added to cronx's own environment.
   std::map<std::string, std::string> variables{};
   std::string input{};
+  /// Empty for cronx's own.
+  std::string directory{};
 };
 
 using ProcessId = int;
@@ -109,12 +111,16 @@ using OutputHandler = std::move_only_function<void(std::string_view bytes, bool 
 
 struct ProcessHandlers {
   /// Is given the exit status, or 128 + n after signal n, once all that it wrote has been handled.
-  std::move_only_function<void(int status)> on_exit;
+  std::move_only_function<void(int status)> on_exit{};
   /// Without these, the process writes straight to cronx's own streams. With them, it is read only
   /// as fast as cronx's stream of the same kind is. If those two lead to one place, all goes to
   /// `on_out`, which keeps the order in which it was written.
   OutputHandler on_out{};
   OutputHandler on_err{};
+  /// Gives `on_err` its share even then, at the cost of that order.
+  bool keeps_streams_apart = false;
+  /// Both streams end up in cronx's standard error, and are read as fast as that is.
+  bool goes_to_err = false;
 };
 
 /// The runner's children. Each leads a session of its own.

@@ -79,6 +79,24 @@ public:
     if (accepts_runs(jobs_.at(job))) wait(create(job, Cause::catch_up, time), Phase::jitter, 0ms);
   }
 
+  std::optional<FiringId> run_now(JobId job) {
+    if (stage_ != Stage::running) return std::nullopt;
+    // A time that is due goes first.
+    if (const auto due = timetable_.take_due(job)) fire(*due);
+    ActiveFiring& firing = create(job, Cause::manual, now().second());
+    const FiringId id = firing.facts.id;
+    // Unlike a newer time, this must not take the place of one that is waiting to start.
+    if (find_in(job, {Phase::queued, Phase::claiming, Phase::claim_wait, Phase::ready}) ==
+        nullptr) {
+      admit(firing);
+    } else if (firing.options().overlap == Overlap::allow) {
+      claim_or_start(firing);
+    } else {
+      skip(firing, SkipReason::overlap);
+    }
+    return id;
+  }
+
   void set_paused(JobId job, bool paused) {
     if (paused) withdraw_job(job);
     jobs_.at(job).paused = paused;
@@ -107,6 +125,11 @@ public:
       case ClaimAnswer::store_reset: skip(*firing, SkipReason::store_reset); break;
       case ClaimAnswer::again: claim_later(*firing, contended_claim_wait); break;
       case ClaimAnswer::failed:
+        if (firing->facts.cause == Cause::manual) {
+          // Someone is waiting for the answer, and can try again.
+          skip(*firing, SkipReason::store_failed);
+          break;
+        }
         firing->backoff = std::clamp(firing->backoff * 2, first_claim_wait, longest_claim_wait);
         claim_later(*firing, firing->backoff);
         break;
@@ -136,8 +159,10 @@ public:
     const bool is_first = --firing.facts.attempt == 0;
     if (is_first && outcome == IfAbandoned::skipped && firing.facts.status == 0) {
       firing.began.reset();
-      --jobs_.at(firing.facts.job).runs_started;
-      update_timetable(firing.facts.job);
+      if (firing.facts.cause != Cause::manual) {
+        --jobs_.at(firing.facts.job).runs_started;
+        update_timetable(firing.facts.job);
+      }
       firings_.await_process(firing, Phase::ready);
       return;
     }
@@ -423,9 +448,10 @@ private:
     // The schedule is asked, because a time past `until` is never due and still ends the trying.
     const Plan& plan = *firing.facts.plan;
     const auto next = plan.schedule.next(firing.facts.scheduled, plan.zone);
-    if (!accepts_runs(jobs_.at(firing.facts.job))) {
+    const bool is_manual = firing.facts.cause == Cause::manual;
+    if (is_manual ? stage_ != Stage::running : !accepts_runs(jobs_.at(firing.facts.job))) {
       skip(firing, SkipReason::withdrawn);
-    } else if (next && *next <= now().wall) {
+    } else if (!is_manual && next && *next <= now().wall) {
       skip(firing, SkipReason::store_failed);
     } else {
       wait(firing, Phase::claim_wait, delay);
@@ -477,8 +503,10 @@ private:
     firing.began = now().steady;
     const JobId job = firing.facts.job;
     JobState& state = jobs_.at(job);
-    ++state.runs_started;
-    if (!state.has_runs_left()) update_timetable(job);
+    if (firing.facts.cause != Cause::manual) {
+      ++state.runs_started;
+      if (!state.has_runs_left()) update_timetable(job);
+    }
     // The driver may yet postpone this start, so the time behind it is judged only after its
     // answer.
     if (ActiveFiring* const queued = find_in(job, {Phase::queued})) {
@@ -572,6 +600,7 @@ void Dispatcher::change(JobId job, std::shared_ptr<const Plan> plan) {
 void Dispatcher::remove(JobId job) { impl_->remove(job); }
 void Dispatcher::start_up(JobId job) { impl_->start_up(job); }
 void Dispatcher::catch_up(JobId job, sys_seconds time) { impl_->catch_up(job, time); }
+std::optional<FiringId> Dispatcher::run_now(JobId job) { return impl_->run_now(job); }
 void Dispatcher::set_paused(JobId job, bool paused) { impl_->set_paused(job, paused); }
 bool Dispatcher::is_busy(JobId job) const { return impl_->is_busy(job); }
 bool Dispatcher::is_paused(JobId job) const { return impl_->is_paused(job); }

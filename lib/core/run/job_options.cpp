@@ -79,6 +79,16 @@ struct SettingValue {
     if (text.empty()) throw ParseError{"a name cannot be empty"};
     return std::string{text};
   }
+
+  /// The value is a secret, so the error neither quotes it nor points at it.
+  std::string monitor() const {
+    const std::string scheme = lowered(text.substr(0, text.find("://")));
+    const bool is_url = text.contains("://") && (scheme == "http" || scheme == "https");
+    const bool is_variable = text.starts_with("env:") && is_variable_name(text.substr(4));
+    if (!text.empty() && !is_url && !is_variable)
+      throw ParseError{"give a URL that begins with https:// or http://, or env:NAME"};
+    return std::string{text};
+  }
 };
 
 struct OptionRow {
@@ -131,6 +141,20 @@ constexpr auto option_rows = std::to_array<OptionRow>({
      [](JobOptions& job, const SettingValue& value) { job.on_success = value.text; }},
     {command_info("on-failure", "A shell command to run after a run's last attempt fails"),
      [](JobOptions& job, const SettingValue& value) { job.on_failure = value.text; }},
+    {{.name = "cwd",
+      .value_name = "DIR",
+      .help = "The job's working directory",
+      .takes_folder = true},
+     [](JobOptions& job, const SettingValue& value) { job.cwd = value.text; }},
+    {{.name = "env-file",
+      .value_name = "FILE",
+      .help = "Read NAME=value lines into its environment before each run",
+      .takes_file = true},
+     [](JobOptions& job, const SettingValue& value) { job.env_file = value.text; }},
+    {{"ping", "URL", "Report each run to a monitor; env:NAME takes the URL from a variable"},
+     [](JobOptions& job, const SettingValue& value) { job.ping = value.monitor(); }},
+    {{"ping-output", "", "Also send the monitor the end of the output"},
+     [](JobOptions& job, const SettingValue& value) { job.ping_output = value.boolean(); }},
     {{"lock", "", "Fire once between all the runners that share a store"},
      [](JobOptions& job, const SettingValue& value) {
        job.lock = value.boolean();

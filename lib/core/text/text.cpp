@@ -122,6 +122,23 @@ std::size_t character_count(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
 }
 
+std::string_view last_bytes(std::string_view text, std::size_t size) {
+  if (text.size() <= size) return text;
+  text.remove_prefix(text.size() - size);
+  for (int skipped = 0; skipped < 3 && !text.empty() && is_continuation(text.front()); ++skipped)
+    text.remove_prefix(1);
+  return text;
+}
+
+std::size_t size_in_whole_characters(std::string_view text) {
+  for (std::size_t back = 1; back <= std::min<std::size_t>(text.size(), 3); ++back) {
+    const std::size_t start = text.size() - back;
+    if (sequence_length(static_cast<unsigned char>(text[start])) > back) return start;
+    if (!is_continuation(text[start])) break;
+  }
+  return text.size();
+}
+
 std::vector<std::string_view> split(std::string_view text, char separator) {
   std::vector<std::string_view> parts;
   for (std::size_t start = 0; start <= text.size();) {

@@ -17,6 +17,12 @@ std::string printable(std::string_view text);
 /// The number of characters in UTF-8 `text`.
 std::size_t character_count(std::string_view text);
 
+/// The end of `text`: at most `size` bytes, and not from the middle of a UTF-8 character.
+std::string_view last_bytes(std::string_view text, std::size_t size);
+
+/// The size of `text` without a UTF-8 character that is cut short at its end.
+std::size_t size_in_whole_characters(std::string_view text);
+
 /// The parts between the separators, empty ones included.
 std::vector<std::string_view> split(std::string_view text, char separator);
 

@@ -3,6 +3,7 @@
 #include <event2/event.h>
 
 #include <algorithm>
+#include <mutex>
 #include <new>
 #include <utility>
 
@@ -12,6 +13,9 @@ namespace cronx::sys {
 namespace {
 
 event_base* new_event_base() {
+  // libevent would write its warnings into the log. Each is also an error that its caller sees.
+  static std::once_flag silenced;
+  std::call_once(silenced, event_set_log_callback, [](int, const char*) {});
   const std::unique_ptr<event_config, void (*)(event_config*)> config{event_config_new(),
                                                                       event_config_free};
   if (!config) throw std::bad_alloc{};
@@ -49,19 +53,13 @@ void EventLoop::stop() { event_base_loopbreak(base_.get()); }
 LoopEvent::LoopEvent(EventLoop& loop, int descriptor, short kinds, Callback callback)
     : loop_(loop),
       callback_(std::move(callback)),
-      event_(event_new(loop.base_.get(), descriptor, kinds, dispatch, this), event_free) {
+      event_(event_new(loop.base(), descriptor, kinds, dispatch, this), event_free) {
   if (!event_) throw std::bad_alloc{};
 }
 
 void LoopEvent::dispatch(int /*descriptor*/, short /*kinds*/, void* self) {
   LoopEvent& registered = *static_cast<LoopEvent*>(self);
-  EventLoop& loop = registered.loop_;
-  try {
-    registered.callback_();
-  } catch (...) {
-    loop.thrown_ = std::current_exception();
-    loop.stop();
-  }
+  registered.loop_.guard(registered.callback_);
 }
 
 LoopTimer::LoopTimer(EventLoop& loop, Callback callback)
@@ -76,12 +74,20 @@ void LoopTimer::set(std::optional<SteadyTime> time) {
   checked(event_add(handle(), &wait), "cannot set a timer");
 }
 
+void LoopTimer::set_after(std::chrono::milliseconds delay) { set(Moment::now().steady + delay); }
+
+DescriptorWatch::DescriptorWatch(EventLoop& loop, int descriptor, short kind, Callback callback)
+    : LoopEvent(loop, descriptor, static_cast<short>(kind | EV_PERSIST), std::move(callback)) {}
+
 ReadWatch::ReadWatch(EventLoop& loop, int descriptor, Callback callback)
-    : LoopEvent(loop, descriptor, EV_READ | EV_PERSIST, std::move(callback)) {
+    : DescriptorWatch(loop, descriptor, EV_READ, std::move(callback)) {
   set_enabled(true);
 }
 
-void ReadWatch::set_enabled(bool enabled) {
+WriteWatch::WriteWatch(EventLoop& loop, int descriptor, Callback callback)
+    : DescriptorWatch(loop, descriptor, EV_WRITE, std::move(callback)) {}
+
+void DescriptorWatch::set_enabled(bool enabled) {
   if (std::exchange(enabled_, enabled) == enabled) return;
   checked(enabled ? event_add(handle(), nullptr) : event_del(handle()), "cannot wait for input");
 }

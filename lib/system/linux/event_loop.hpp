@@ -1,10 +1,11 @@
 #pragma once
 
-// libevent, behind RAII. Its HTTP, DNS and TLS parts can share this loop.
+// libevent, behind RAII. A loop and all that is registered with it belong to one thread.
 
 #include <exception>
 #include <memory>
 #include <optional>
+#include <utility>
 
 #include "system/system.hpp"
 
@@ -22,15 +23,26 @@ public:
   void run();
   void stop();
 
-private:
-  friend class LoopEvent;
+  [[nodiscard]] event_base* base() const { return base_.get(); }
+  /// For the body of a function that libevent calls. What it throws comes out of run().
+  template <typename Body>
+  void guard(Body&& body) noexcept {
+    try {
+      std::forward<Body>(body)();
+    } catch (...) {
+      thrown_ = std::current_exception();
+      stop();
+    }
+  }
 
+private:
   std::unique_ptr<event_base, void (*)(event_base*)> base_;
   /// An exception cannot pass through libevent's C frames, so it waits here.
   std::exception_ptr thrown_;
 };
 
-/// A callback that is registered with a loop for as long as this lives.
+/// A callback that is registered with a loop for as long as this lives. As its last act, the
+/// callback may destroy this.
 class LoopEvent {
 public:
   LoopEvent(const LoopEvent&) = delete;
@@ -54,16 +66,31 @@ class LoopTimer final : public Timer, private LoopEvent {
 public:
   LoopTimer(EventLoop& loop, Callback callback);
   void set(std::optional<SteadyTime> time) override;
+  void set_after(std::chrono::milliseconds delay);
 };
 
-/// Calls back whenever a descriptor is readable. Destroy it before the descriptor is closed.
-class ReadWatch final : private LoopEvent {
+/// Calls back whenever a descriptor is ready. Destroy it before the descriptor is closed.
+class DescriptorWatch : private LoopEvent {
 public:
-  ReadWatch(EventLoop& loop, int descriptor, Callback callback);
   void set_enabled(bool enabled);
+
+protected:
+  DescriptorWatch(EventLoop& loop, int descriptor, short kind, Callback callback);
 
 private:
   bool enabled_ = false;
+};
+
+/// It starts enabled.
+class ReadWatch final : public DescriptorWatch {
+public:
+  ReadWatch(EventLoop& loop, int descriptor, Callback callback);
+};
+
+/// It starts disabled.
+class WriteWatch final : public DescriptorWatch {
+public:
+  WriteWatch(EventLoop& loop, int descriptor, Callback callback);
 };
 
 }  // namespace cronx::sys

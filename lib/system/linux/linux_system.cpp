@@ -12,6 +12,7 @@
 
 #include "core/os/wall_timer.hpp"
 #include "system/linux/checked.hpp"
+#include "system/linux/control_socket.hpp"
 #include "system/linux/event_loop.hpp"
 #include "system/linux/file_watch.hpp"
 #include "system/linux/output_stream.hpp"
@@ -19,6 +20,8 @@
 #include "system/linux/spawn.hpp"
 #include "system/linux/subprocesses.hpp"
 #include "system/linux/worker.hpp"
+#include "system/net/http_client.hpp"
+#include "system/net/http_server.hpp"
 
 namespace cronx::sys {
 namespace {
@@ -95,6 +98,15 @@ public:
     return std::make_unique<InotifyWatch>(loop_, std::move(callback));
   }
   std::unique_ptr<Worker> make_worker() override { return std::make_unique<WorkerThread>(loop_); }
+
+  std::unique_ptr<ControlSocket> make_control_socket(ControlSocket::Handler on_client) override {
+    return listen_for_owner(loop_, std::move(on_client));
+  }
+  std::unique_ptr<HttpServer> make_http_server(std::string_view address,
+                                               HttpServer::Handler handler) override {
+    return start_http_server(loop_, address, std::move(handler));
+  }
+  std::unique_ptr<HttpClient> make_http_client() override { return start_http_client(loop_); }
 
   /// libevent's own signal events do not say who sent a signal, so a signalfd is used.
   void on_signal(std::move_only_function<void(Signal)> handler) override {

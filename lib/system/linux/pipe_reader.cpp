@@ -15,6 +15,8 @@ namespace {
 
 constexpr std::size_t read_size = std::size_t{16} << 10;
 constexpr int reads_in_a_turn = 16;
+/// Short lines can be slow to handle, as when each becomes an event of the log.
+constexpr std::chrono::microseconds longest_turn{500};
 /// With this much unwritten, pipes are read only when their process exits.
 constexpr std::size_t pausing_backlog = std::size_t{128} << 10;
 /// With this much, new pipes start full. Short runs would otherwise never block, since each has a
@@ -71,10 +73,12 @@ void PipeReader::read_ready_pipes() {
   // epoll sends a pipe that it has reported to the back of its list. So by taking one at a time, a
   // flood from one job starves no other.
   epoll_event ready{};
+  const auto turn_ends = std::chrono::steady_clock::now() + longest_turn;
   for (int count = 0; count < reads_in_a_turn && !is_paused(); ++count) {
     if (epoll_wait(epoll_.get(), &ready, 1, 0) != 1) break;
     const PipeId id = ready.data.u64;
     read_some(id, pipes_.at(id));
+    if (std::chrono::steady_clock::now() >= turn_ends) break;
   }
   watch_.set_enabled(!is_paused());
 }

@@ -109,4 +109,11 @@ bool ProcessLimit::admit(std::size_t running) {
 
 void ProcessLimit::release() { ++credit_; }
 
+std::size_t share_of_descriptors(std::size_t wanted) {
+  constexpr rlim_t shares = 12;
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) != 0) return wanted;
+  return std::clamp<std::size_t>(limit.rlim_cur / shares, 2, wanted);
+}
+
 }  // namespace cronx::sys

@@ -23,4 +23,8 @@ private:
   std::deque<std::chrono::steady_clock::time_point> recent_starts_;
 };
 
+/// How many descriptors one kind of connection may hold: `wanted`, or fewer under a low limit, so
+/// that jobs are never short of pipes because of it.
+[[nodiscard]] std::size_t share_of_descriptors(std::size_t wanted);
+
 }  // namespace cronx::sys

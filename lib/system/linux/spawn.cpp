@@ -10,6 +10,7 @@
 #include <cstring>
 
 #include "core/os/descriptor.hpp"
+#include "system/executable.hpp"
 #include "system/linux/checked.hpp"
 
 namespace cronx::sys {
@@ -36,7 +37,9 @@ public:
   Redirections& operator=(const Redirections&) = delete;
   ~Redirections() { posix_spawn_file_actions_destroy(&actions_); }
 
-  const posix_spawn_file_actions_t* set(int in, int out, int err) {
+  const posix_spawn_file_actions_t* set(int in, int out, int err, const std::string& directory) {
+    if (!directory.empty())
+      require_zero(posix_spawn_file_actions_addchdir_np(&actions_, directory.c_str()));
     require_zero(posix_spawn_file_actions_adddup2(&actions_, in, STDIN_FILENO));
     if (out >= 0) require_zero(posix_spawn_file_actions_adddup2(&actions_, out, STDOUT_FILENO));
     if (err >= 0) require_zero(posix_spawn_file_actions_adddup2(&actions_, err, STDERR_FILENO));
@@ -99,8 +102,8 @@ pid_t spawn_program(const Program& program, int out, int err) {
   const std::vector<std::string> environment = environment_with(program.variables);
   Redirections redirections;
   pid_t pid = 0;
-  require_zero(posix_spawnp(&pid, program.words.front().c_str(),
-                            redirections.set(input.get(), out, err), &attributes,
+  require_zero(posix_spawnp(&pid, file_to_execute(program).c_str(),
+                            redirections.set(input.get(), out, err, program.directory), &attributes,
                             pointers_to(program.words).data(), pointers_to(environment).data()));
   return pid;
 }

@@ -28,18 +28,20 @@ Subprocesses::Subprocesses(EventLoop& loop, OutputStream& out, OutputStream& err
 
 std::expected<ProcessId, std::error_code> Subprocesses::spawn(const Program& program,
                                                               ProcessHandlers handlers) {
+  PipeReader& out_reader = handlers.goes_to_err ? err_reader() : out_pipes_;
+  const bool has_err_pipe = handlers.on_err && (err_pipes_ || handlers.keeps_streams_apart);
   PipeReader::WriteEnd out;
   PipeReader::WriteEnd err;
   try {
-    if (handlers.on_out) out = out_pipes_.open(std::move(handlers.on_out));
-    if (handlers.on_err && err_pipes_) err = err_pipes_->open(std::move(handlers.on_err));
+    if (handlers.on_out) out = out_reader.open(std::move(handlers.on_out));
+    if (has_err_pipe) err = err_reader().open(std::move(handlers.on_err));
     const Descriptor& err_target = err.descriptor ? err.descriptor : out.descriptor;
     const pid_t pid = spawn_program(program, out.descriptor.get(), err_target.get());
-    children_.emplace(pid, Child{std::move(handlers.on_exit), out.id, err.id});
+    children_.emplace(pid, Child{std::move(handlers.on_exit), &out_reader, out.id, err.id});
     return pid;
   } catch (const std::system_error& error) {
-    out_pipes_.close(out.id);
-    if (err_pipes_) err_pipes_->close(err.id);
+    out_reader.close(out.id);
+    err_reader().close(err.id);
     return std::unexpected{error.code()};
   }
 }
@@ -85,8 +87,8 @@ bool Subprocesses::try_finish(ProcessId process) {
   if (children_.at(process).awaits_group && ::kill(-process, 0) == 0) return false;
   Child child = std::move(children_.extract(process).mapped());
   limit_.release();
-  out_pipes_.drain(child.out);
-  if (err_pipes_) err_pipes_->drain(child.err);
+  child.out_reader->drain(child.out);
+  err_reader().drain(child.err);
   child.on_exit(child.status.value_or(0));
   return true;
 }

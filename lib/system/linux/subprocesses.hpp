@@ -31,6 +31,7 @@ public:
 private:
   struct Child {
     std::move_only_function<void(int)> on_exit;
+    PipeReader* out_reader;
     PipeReader::PipeId out = 0;
     PipeReader::PipeId err = 0;
     /// It has been sent TERM, and has not ended while any of its group lives.
@@ -39,6 +40,7 @@ private:
     std::optional<int> status{};
   };
 
+  PipeReader& err_reader() { return err_pipes_ ? *err_pipes_ : out_pipes_; }
   /// Reports the end of a child that has exited, unless its group is still awaited.
   bool try_finish(ProcessId process);
 

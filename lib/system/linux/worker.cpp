@@ -3,22 +3,18 @@
 #include <sys/eventfd.h>
 
 #include <condition_variable>
-#include <csignal>
+
 #include <mutex>
 #include <utility>
 
 #include "core/os/descriptor.hpp"
 #include "system/linux/checked.hpp"
+#include "system/linux/threads.hpp"
 
 namespace cronx::sys {
 
 struct WorkerThread::Shared {
   void serve() {
-    // Signals are for the loop's thread.
-    sigset_t all;
-    sigfillset(&all);
-    pthread_sigmask(SIG_BLOCK, &all, nullptr);
-
     std::unique_lock lock{mutex};
     while (true) {
       changed.wait(lock, [this] { return closing || work; });
@@ -45,11 +41,7 @@ struct WorkerThread::Shared {
 WorkerThread::WorkerThread(EventLoop& loop)
     : shared_(std::make_shared<Shared>()),
       watch_(loop, shared_->finished.get(), [this] { finish(); }) {
-  try {
-    thread_ = std::thread{[shared = shared_] { shared->serve(); }};
-  } catch (const std::system_error& error) {
-    throw std::system_error{error.code(), "cannot start a thread"};
-  }
+  thread_ = start_thread([shared = shared_] { shared->serve(); });
 }
 
 WorkerThread::~WorkerThread() {

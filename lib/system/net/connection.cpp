@@ -1,7 +1,7 @@
 #include "system/net/connection.hpp"
 
 #include <fmt/format.h>
-#include <netdb.h>
+
 #include <netinet/in.h>
 #include <netinet/tcp.h>
 #include <openssl/err.h>
@@ -17,7 +17,7 @@
 #include <system_error>
 #include <tuple>
 
-#include "system/static_program.hpp"
+#include "system/net/address.hpp"
 
 namespace cronx::sys {
 namespace {
@@ -79,17 +79,9 @@ int capped(std::size_t size) { return static_cast<int>(std::min<std::size_t>(siz
 }  // namespace
 
 Connection Connection::to_host(const std::string& host, int port, std::chrono::seconds timeout) {
-  keep_to_built_in_name_services();
-  addrinfo wanted{};
-  wanted.ai_socktype = SOCK_STREAM;
-  addrinfo* found = nullptr;
-  if (const int error = getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &found)) {
-    throw NetworkError{fmt::format("cannot find the host: {}", gai_strerror(error))};
-  }
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner{found, freeaddrinfo};
   int last_failure = 0;
-  for (const addrinfo* peer = found; peer != nullptr; peer = peer->ai_next) {
-    auto made = connected_socket(peer->ai_addr, peer->ai_addrlen, timeout);
+  for (const SocketAddress& peer : look_up(host, port)) {
+    auto made = connected_socket(peer.get(), peer.size, timeout);
     if (made) return {std::move(*made), timeout};
     last_failure = made.error();
   }
@@ -126,7 +118,8 @@ std::size_t Connection::transfer(const Call& call) {
 }
 
 void Connection::start_tls(std::string_view host, const TlsFiles& files) {
-  tls_ = new_tls_session(host, files);
+  // The files are read each time, so that a renewed certificate is used.
+  tls_ = new_tls_session(*new_tls_context(files), host);
   if (SSL_set_fd(tls_.get(), socket_.get()) != 1) throw tls_error(*tls_);
   transfer([this] { return SSL_connect(tls_.get()); });
 }

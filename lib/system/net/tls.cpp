@@ -17,7 +17,6 @@ namespace cronx::sys {
 namespace {
 
 using Kind = NetworkError::Kind;
-using TlsContext = std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)>;
 
 /// Where Debian and Alpine, Red Hat, and SUSE keep their authorities. OpenSSL's own default is the
 /// place of the machine that built it.
@@ -26,11 +25,18 @@ constexpr std::array system_authorities{
     "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem", "/etc/ssl/ca-bundle.pem"};
 
 /// The first of OpenSSL's errors on this thread is the cause of the others.
-std::string take_reason() {
-  const char* const reason = ERR_reason_error_string(ERR_peek_error());
+unsigned long take_error() {
+  const unsigned long error = ERR_peek_error();
   ERR_clear_error();
+  return error;
+}
+
+std::string reason_for(unsigned long error) {
+  const char* const reason = ERR_reason_error_string(error);
   return reason != nullptr ? reason : "no reason was given";
 }
+
+std::string take_reason() { return reason_for(take_error()); }
 
 void require_set_up(bool succeeded) {
   if (!succeeded) throw NetworkError{"cannot set up TLS: " + take_reason()};
@@ -82,7 +88,17 @@ void present_certificate(SSL_CTX& context, const TlsFiles& files) {
   SSL_CTX_set_default_passwd_cb_userdata(&context, nullptr);
 }
 
-TlsContext new_context(const TlsFiles& files) {
+bool is_for_want_of_authority(long verdict) {
+  return verdict == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY ||
+         verdict == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT ||
+         verdict == X509_V_ERR_UNABLE_TO_VERIFY_LEAF_SIGNATURE ||
+         verdict == X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT ||
+         verdict == X509_V_ERR_SELF_SIGNED_CERT_IN_CHAIN;
+}
+
+}  // namespace
+
+TlsContext new_tls_context(const TlsFiles& files) {
   // A worker thread may still be in OpenSSL when the program exits, so that must not clean up. And
   // a system's configuration can name modules, which a static program cannot load.
   require_set_up(OPENSSL_init_ssl(OPENSSL_INIT_NO_ATEXIT |
@@ -101,18 +117,8 @@ TlsContext new_context(const TlsFiles& files) {
   return context;
 }
 
-bool is_for_want_of_authority(long verdict) {
-  return verdict == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY ||
-         verdict == X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT ||
-         verdict == X509_V_ERR_UNABLE_TO_VERIFY_LEAF_SIGNATURE ||
-         verdict == X509_V_ERR_DEPTH_ZERO_SELF_SIGNED_CERT ||
-         verdict == X509_V_ERR_SELF_SIGNED_CERT_IN_CHAIN;
-}
-
-}  // namespace
-
-TlsSession new_tls_session(std::string_view host, const TlsFiles& files) {
-  TlsSession session{SSL_new(new_context(files).get()), SSL_free};
+TlsSession new_tls_session(SSL_CTX& context, std::string_view host) {
+  TlsSession session{SSL_new(&context), SSL_free};
   require_set_up(session != nullptr);
   // A certificate names a host without the dot that stops a resolver's search.
   std::string name{host.substr(0, host.size() - (host.ends_with('.') ? 1 : 0))};
@@ -130,9 +136,11 @@ TlsSession new_tls_session(std::string_view host, const TlsFiles& files) {
   return session;
 }
 
-NetworkError tls_error(const SSL& session) {
-  const int code = ERR_GET_REASON(ERR_peek_error());
-  const std::string reason = take_reason();
+NetworkError tls_error(const SSL& session) { return tls_error(session, take_error()); }
+
+NetworkError tls_error(const SSL& session, unsigned long error) {
+  const int code = ERR_GET_REASON(error);
+  const std::string reason = reason_for(error);
   if (const long verdict = SSL_get_verify_result(&session); verdict != X509_V_OK) {
     return NetworkError{fmt::format("the server's certificate is refused: {}",
                                     X509_verify_cert_error_string(verdict)),

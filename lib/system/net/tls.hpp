@@ -9,6 +9,7 @@
 
 #include "system/net/error.hpp"
 
+struct ssl_ctx_st;
 struct ssl_st;
 
 namespace cronx::sys {
@@ -25,14 +26,18 @@ struct TlsFiles {
   bool operator==(const TlsFiles&) const = default;
 };
 
+using TlsContext = std::unique_ptr<ssl_ctx_st, void (*)(ssl_ctx_st*)>;
 using TlsSession = std::unique_ptr<ssl_st, void (*)(ssl_st*)>;
 
-/// A client's session that has no socket yet. The files are read each time, so that a renewed
-/// certificate is used. Throws NetworkError.
-[[nodiscard]] TlsSession new_tls_session(std::string_view host, const TlsFiles& files);
+/// Reads the files, which takes a while. Throws NetworkError.
+[[nodiscard]] TlsContext new_tls_context(const TlsFiles& files);
+/// A client's session that has no socket yet. It may outlive `context`. Throws NetworkError.
+[[nodiscard]] TlsSession new_tls_session(ssl_ctx_st& context, std::string_view host);
 
 /// Why this thread's last call on `session` failed, if TLS itself was at fault.
 [[nodiscard]] NetworkError tls_error(const ssl_st& session);
+/// The same, when the first of OpenSSL's error codes has been taken off its queue.
+[[nodiscard]] NetworkError tls_error(const ssl_st& session, unsigned long error);
 
 /// Such as `OpenSSL 3.0.17`.
 [[nodiscard]] std::string tls_library_version();

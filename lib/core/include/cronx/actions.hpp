@@ -28,7 +28,7 @@ struct Plan {
 using FiringId = std::uint64_t;
 
 /// Why a job fires.
-enum class Cause { schedule, start_up, catch_up };
+enum class Cause { schedule, start_up, catch_up, manual };
 /// Why a process is being stopped, or was.
 enum class Interruption { none, timeout, replaced, shutdown };
 
@@ -46,7 +46,7 @@ struct Firing {
   /// A run keeps the plan that it began with, even if the job is changed or removed.
   std::shared_ptr<const Plan> plan{};
   Cause cause = Cause::schedule;
-  /// The time without jitter. For Cause::start_up, it is the second at which the job fired.
+  /// The time without jitter. Unless is_for_a_time(), it is the second at which the job fired.
   std::chrono::sys_seconds scheduled{};
   /// Counted from 1. It is 0 until the run starts.
   std::int64_t attempt = 0;
@@ -55,6 +55,11 @@ struct Firing {
   Interruption interruption = Interruption::none;
   /// From the start of the first attempt to the end of that one.
   std::chrono::milliseconds duration{};
+
+  /// Whether it stands for one of the schedule's times, which a locked job must claim.
+  [[nodiscard]] bool is_for_a_time() const {
+    return cause == Cause::schedule || cause == Cause::catch_up;
+  }
 };
 
 enum class SkipReason {

@@ -68,6 +68,9 @@ public:
   void start_up(JobId job);
   /// Fires the job for a time that has passed, unless it is paused.
   void catch_up(JobId job, std::chrono::sys_seconds time);
+  /// Fires the job at once under its overlap policy, even if it is paused or has no runs left. That
+  /// does not count towards `max_runs`. Nothing if the dispatcher is shutting down.
+  std::optional<FiringId> run_now(JobId job);
   void set_paused(JobId job, bool paused);
   [[nodiscard]] bool is_paused(JobId job) const;
   /// Whether a run of the job is going or about to begin, even if the job has been removed.

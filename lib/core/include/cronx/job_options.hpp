@@ -42,6 +42,12 @@ struct JobOptions {
   std::string on_failure{};
   bool lock = false;
   bool catch_up = false;
+  /// These two paths are kept as they were written.
+  std::string cwd{};
+  std::string env_file{};
+  /// A monitor's URL, which is a secret, or `env:NAME`.
+  std::string ping{};
+  bool ping_output = false;
 
   bool operator==(const JobOptions&) const = default;
 };
@@ -62,6 +68,9 @@ struct JobOptionInfo {
   std::span<const std::string_view> choices{};
   /// Whether the value is a shell command.
   bool takes_command = false;
+  /// Whether it is the path of a file, or of a folder.
+  bool takes_file = false;
+  bool takes_folder = false;
 };
 
 /// Every option, in the order of the help.
