@@ -92,6 +92,20 @@ unpack_source() {
   echo "$folder"
 }
 
+# Debian's prometheus package would add a service, and start it. So it is only unpacked, for the tests.
+unpack_prometheus() {
+  folder=$build_dir/prometheus
+  if [ -d "$folder" ] || ! has_apt; then return; fi
+  echo "setup.sh: unpacking prometheus"
+  apt-cache show prometheus >/dev/null 2>&1 || as_root apt-get update -qq || true
+  rm -rf "$folder.part"
+  mkdir -p "$folder.part"
+  (cd "$folder.part" && apt-get -o APT::Sandbox::User="$(id -un)" download -qq prometheus &&
+    dpkg-deb -x ./*.deb .) || fail "cannot get Debian's prometheus, which the tests need"
+  mv "$folder.part/usr/bin" "$folder"
+  rm -r "$folder.part"
+} </dev/null >&2
+
 configure() {
   CMAKE_GENERATOR=Ninja cmake -S "$source_dir" -B "$build_dir" -DCMAKE_BUILD_TYPE=Release "$@" \
     >/dev/null && return
@@ -127,6 +141,7 @@ if [ "${1-}" = test ]; then
   shift
   packages="$packages $test_packages"
   build all -DCRONX_BUILD_TESTS=ON "$@"
+  unpack_prometheus
   # Most tests wait for the clock, so many run on each core.
   exec ctest --test-dir "$build_dir" --parallel $((cores * 6)) --output-on-failure --no-tests=error
 fi

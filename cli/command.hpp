@@ -74,6 +74,8 @@ struct Command {
   int (*run)(const Arguments&);
   /// Whether what follows `--` is a program to start, and not more operands.
   bool takes_program = false;
+  /// The words that may come first, each followed by the name of a runner's job.
+  std::span<const std::string_view> actions{};
 
   /// Those of every group.
   [[nodiscard]] std::vector<Option> options() const;

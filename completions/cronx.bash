@@ -11,17 +11,28 @@ _cronx_zones() {
   _cronx_offer -W "${zones:-UTC}"
 }
 
+# A name is only ever compared and quoted, since compgen would expand it.
+_cronx_jobs() {
+  local name
+  while IFS=$'\t' read -r name _; do
+    printf -v name %q "$name"
+    [[ $name == "$cur"* ]] && COMPREPLY+=("$name")
+  done < <("${words[0]}" jobs 2>/dev/null)
+}
+
 # Completes the value of the option $1. Fails if it takes none.
 _cronx_value() {
   case $1 in
     # BEGIN GENERATED values
     --color) _cronx_offer -W 'auto always never' ;;
     --count | -n) : ;;
+    --cwd) _filedir -d ;;
     --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
     --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
     --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
     --dst-gap) _cronx_offer -W 'run skip' ;;
     --dst-repeat) _cronx_offer -W 'first last both' ;;
+    --env-file) _filedir ;;
     --file | -f) _filedir ;;
     --format) _cronx_offer -W 'iso unix human' ;;
     --from) : ;;
@@ -29,13 +40,17 @@ _cronx_value() {
     --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab' ;;
     --jitter) : ;;
     --kill-after) : ;;
+    --listen) : ;;
     --max-runs) : ;;
     --missed) _cronx_offer -W 'once skip' ;;
     --month) : ;;
     --name) : ;;
     --on-failure) _cronx_offer -c ;;
     --on-success) _cronx_offer -c ;;
+    --once) : ;;
     --overlap) _cronx_offer -W 'skip queue allow replace' ;;
+    --pid) : ;;
+    --ping) : ;;
     --retries) : ;;
     --retry-delay) : ;;
     --store) _filedir -d ;;
@@ -51,11 +66,11 @@ _cronx_value() {
 
 _cronx() {
   # BEGIN GENERATED words
-  local commands='explain next prev check calendar make convert diff run status'
+  local commands='explain next prev check calendar make convert diff run jobs status'
   local at_words='@yearly @annually @monthly @weekly @daily @midnight @hourly @reboot @every'
   # END GENERATED
   # shellcheck disable=SC2034  # _init_completion sets them all.
-  local cur prev words cword split was_split takes flags i
+  local cur prev words cword split was_split takes flags actions i
   _init_completion -s || return
 
   if ((cword == 1)); then
@@ -72,7 +87,8 @@ _cronx() {
     make) takes='' flags='--json --color --help' ;;
     convert) takes='expression' flags='--to --file --system --dialect --name --tz --json --color --help' ;;
     diff) takes='expression' flags='--from --dialect --dialect-a --dialect-b --name --tz --dst-gap --dst-repeat --json --color --help' ;;
-    run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --lock --catch-up --store --no-lock --grace --quiet --json --raw --color --help' ;;
+    run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --cwd --env-file --ping --ping-output --lock --catch-up --store --no-lock --grace --listen --once --quiet --json --raw --color --help' ;;
+    jobs) actions='run pause resume log' takes='' flags='--pid --failed --json --color --help' ;;
     status) takes='' flags='--store --forget --tz --json --color --help' ;;
     # END GENERATED
     help) ((cword == 2)) && _cronx_offer -W "$commands"; return ;;
@@ -90,6 +106,11 @@ _cronx() {
     return
   elif [[ $cur == -* ]]; then
     _cronx_offer -W "$flags"
+  elif [[ $actions ]]; then
+    for ((i = 2; i < cword; i++)); do
+      [[ " $actions " == *" ${words[i]} "* ]] && { _cronx_jobs; return; }
+    done
+    _cronx_offer -W "$actions"
   elif [[ " ${words[*]:0:cword} " =~ \ (-f|--file)[\ =] ]]; then
     [[ $takes == *files* ]] && _filedir
   elif [[ $takes == *expression* ]]; then

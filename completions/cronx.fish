@@ -28,6 +28,15 @@ function __cronx_program
     complete -C "$line"
 end
 
+# One of the arguments, or after one of them the name of a runner's job.
+function __cronx_action_or_job
+    if __fish_seen_subcommand_from $argv
+        cronx jobs 2>/dev/null | string split -f 1 \t
+    else
+        printf '%s\n' $argv
+    end
+end
+
 function __cronx_zones
     awk '$1 == "Z" { print $2 } $1 == "L" { print $3 }' /usr/share/zoneinfo/tzdata.zi 2>/dev/null
     or echo UTC
@@ -48,15 +57,20 @@ complete -c cronx -n __cronx_needs_command -a convert -d 'Rewrite a schedule for
 complete -c cronx -n __cronx_needs_command -a diff -d 'Say whether two schedules have the same times, and where they part'
 complete -c cronx -n __cronx_needs_command -a run -d 'Run a command, or a crontab\'s jobs, on schedule'
 complete -c cronx -n '__cronx_in_program run' -a '(__cronx_program)'
+complete -c cronx -n __cronx_needs_command -a jobs -d 'List, run, pause and read the jobs of a running cronx'
 complete -c cronx -n __cronx_needs_command -a status -d 'Report on the runs of locked jobs, as a health check'
+complete -c cronx -n '__cronx_in jobs' -a '(__cronx_action_or_job run pause resume log)'
 complete -c cronx -n '__cronx_in explain' -l 12h -d 'Write 6:00 AM for 06:00'
 complete -c cronx -n '__cronx_in run' -l catch-up -d 'At start, run the latest time that no runner was up for; implies --lock'
-complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run status' -l color -xa 'auto always never' -d 'When to use colour'
+complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run jobs status' -l color -xa 'auto always never' -d 'When to use colour'
+complete -c cronx -n '__cronx_in run' -l cwd -xa '(__fish_complete_directories)' -d 'The job\'s working directory'
 complete -c cronx -n '__cronx_in explain next prev check calendar convert diff run' -l dialect -xa 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' -d 'Read expressions as another scheduler does'
 complete -c cronx -n '__cronx_in diff' -l dialect-a -xa 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' -d 'Read A alone as one of'
 complete -c cronx -n '__cronx_in diff' -l dialect-b -xa 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' -d 'Read B alone as one of'
 complete -c cronx -n '__cronx_in explain next prev check calendar diff run' -l dst-gap -xa 'run skip' -d 'A fixed time that the clock jumps over'
 complete -c cronx -n '__cronx_in explain next prev check calendar diff run' -l dst-repeat -xa 'first last both' -d 'A fixed time that the clock shows twice'
+complete -c cronx -n '__cronx_in run' -l env-file -rF -d 'Read NAME=value lines into its environment before each run'
+complete -c cronx -n '__cronx_in jobs' -l failed -d 'With log, the last run that failed'
 complete -c cronx -n '__cronx_in status' -l forget -d 'Remove the record of a job that is no longer run'
 complete -c cronx -n '__cronx_in next prev' -l format -xa 'iso unix human' -d 'iso, unix, human or a strftime pattern'
 complete -c cronx -n '__cronx_in diff' -l from -x -d 'Compare the times after this (default: now)'
@@ -64,8 +78,9 @@ complete -c cronx -n '__cronx_in next prev' -l from -x -d 'Start here, leaving t
 complete -c cronx -n '__cronx_in run' -l grace -x -d 'After TERM, stop jobs that take longer (default: no limit)'
 complete -c cronx -n '__cronx_in check' -l ignore -xa 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab' -d 'Drop the findings with this code; may be repeated'
 complete -c cronx -n '__cronx_in run' -l jitter -x -d 'Start each run late by a random time up to this'
-complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run status' -l json -d 'Print one JSON object a line'
+complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run jobs status' -l json -d 'Print one JSON object a line'
 complete -c cronx -n '__cronx_in run' -l kill-after -x -d 'How long a job has between TERM and KILL (default: 10s)'
+complete -c cronx -n '__cronx_in run' -l listen -x -d 'Serve /health and /metrics (default host: 127.0.0.1)'
 complete -c cronx -n '__cronx_in run' -l lock -d 'Fire once between all the runners that share a store'
 complete -c cronx -n '__cronx_in run' -l max-runs -x -d 'Stop after N runs'
 complete -c cronx -n '__cronx_in run' -l missed -xa 'once skip' -d 'When times pass unseen, as in a suspend (default: once)'
@@ -76,9 +91,13 @@ complete -c cronx -n '__cronx_in run' -l no-lock -d 'Leave jobs unlocked, though
 complete -c cronx -n '__cronx_in run' -l now -d 'Also run at start'
 complete -c cronx -n '__cronx_in run' -l on-failure -xa '(__fish_complete_command)' -d 'A shell command to run after a run\'s last attempt fails'
 complete -c cronx -n '__cronx_in run' -l on-success -xa '(__fish_complete_command)' -d 'A shell command to run after a run succeeds'
+complete -c cronx -n '__cronx_in run' -l once -x -d 'Try that job of the crontab now, with no hook, ping or store, and exit'
 complete -c cronx -n '__cronx_in run' -l overlap -xa 'skip queue allow replace' -d 'When a time comes during a run (default: skip)'
 complete -c cronx -n '__cronx_in run' -l paused -d 'Start paused; USR1 resumes'
-complete -c cronx -n '__cronx_in run' -l raw -d 'Do not label a crontab\'s output by job'
+complete -c cronx -n '__cronx_in jobs' -l pid -x -d 'Only the runner with this process id'
+complete -c cronx -n '__cronx_in run' -l ping -x -d 'Report each run to a monitor; env:NAME takes the URL from a variable'
+complete -c cronx -n '__cronx_in run' -l ping-output -d 'Also send the monitor the end of the output'
+complete -c cronx -n '__cronx_in run' -l raw -d 'Pass a crontab\'s output on as it is: no labels, no JSON'
 complete -c cronx -n '__cronx_in run' -l retries -x -d 'Try a failed run again, up to N times'
 complete -c cronx -n '__cronx_in run' -l retry-delay -x -d 'The wait before a retry, doubled each time (default: 1s)'
 complete -c cronx -n '__cronx_in run status' -l store -xa '(__fish_complete_directories)' -d 'A directory, or a Redis or Valkey URL (or CRONX_STORE)'
@@ -95,7 +114,7 @@ complete -c cronx -n '__cronx_in explain next prev check calendar convert diff r
 complete -c cronx -n '__cronx_in check' -n __cronx_has_file -F
 complete -c cronx -n '__cronx_in explain next prev calendar convert run' -s f -l file -rF -d 'Read a crontab; - is standard input'
 complete -c cronx -n '__cronx_in check' -s f -l file -rF -d 'Read crontabs; - is standard input'
-complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run status' -s h -l help -d 'Show this help'
+complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run jobs status' -s h -l help -d 'Show this help'
 complete -c cronx -n '__cronx_in next prev' -s n -l count -x -d 'How many times (default: 5, or all up to --until)'
 complete -c cronx -n '__cronx_in run' -s q -l quiet -d 'Log failures only'
 complete -c cronx -n '__cronx_in explain' -s v -l verbose -d 'Add each field\'s meaning, the next time and any warnings'

@@ -7,6 +7,12 @@ _cronx_zones() {
   _wanted zones expl 'time zone' compadd -M 'm:{a-z}={A-Z} r:|/=* r:|=*' - ${zones:-UTC}
 }
 
+_cronx_jobs() {
+  local expl
+  local -a names=(${${(f)"$(cronx jobs 2>/dev/null)"}%%$'\t'*})
+  _wanted jobs expl job compadd -a names
+}
+
 _cronx_has_file() { (( $+opt_args[-f] || $+opt_args[--file] )) }
 
 _cronx_expression() {
@@ -43,6 +49,7 @@ _cronx() {
     'convert:Rewrite a schedule for another scheduler, exactly or not at all'
     'diff:Say whether two schedules have the same times, and where they part'
     'run:Run a command, or a crontab'\''s jobs, on schedule'
+    'jobs:List, run, pause and read the jobs of a running cronx'
     'status:Report on the runs of locked jobs, as a health check'
     # END GENERATED
   )
@@ -199,17 +206,32 @@ _cronx() {
         --paused'[Start paused; USR1 resumes]'
         --on-success='[A shell command to run after a run succeeds]:CMD:_cmdstring'
         --on-failure='[A shell command to run after a run'\''s last attempt fails]:CMD:_cmdstring'
+        --cwd='[The job'\''s working directory]:DIR:_files -/'
+        --env-file='[Read NAME=value lines into its environment before each run]:FILE:_files'
+        --ping='[Report each run to a monitor; env:NAME takes the URL from a variable]:URL: '
+        --ping-output'[Also send the monitor the end of the output]'
         --lock'[Fire once between all the runners that share a store]'
         --catch-up'[At start, run the latest time that no runner was up for; implies --lock]'
         --store='[A directory, or a Redis or Valkey URL (or CRONX_STORE)]:STORE:_files -/'
         --no-lock'[Leave jobs unlocked, though a store is named]'
         --grace='[After TERM, stop jobs that take longer (default: no limit)]:DURATION: '
+        --listen='[Serve /health and /metrics (default host: 127.0.0.1)]:[HOST:]PORT: '
+        --once='[Try that job of the crontab now, with no hook, ping or store, and exit]:NAME: '
         '(-q --quiet)'{-q,--quiet}'[Log failures only]'
         --json'[Print one JSON object a line]'
-        --raw'[Do not label a crontab'\''s output by job]'
+        --raw'[Pass a crontab'\''s output on as it is: no labels, no JSON]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
         '*: :_cronx_expression'
+      ) ;;
+    jobs)
+      specifications=(
+        --pid='[Only the runner with this process id]:PID: '
+        --failed'[With log, the last run that failed]'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+        '1:action:(run pause resume log)' '2:job:_cronx_jobs'
       ) ;;
     status)
       specifications=(

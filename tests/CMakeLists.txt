@@ -31,7 +31,8 @@ target_link_libraries(test_base INTERFACE cronx_internal doctest::doctest Thread
 function(add_file_test group program source)
   cmake_path(GET source STEM stem)
   add_test(NAME ${group}/${stem} COMMAND ${program}_tests --source-file=*/${stem}.cpp)
-  set(changes PATH=path_list_append:${tools} ${ARGN})
+  # setup.sh unpacks Prometheus into the second folder.
+  set(changes PATH=path_list_append:${tools} PATH=path_list_append:${PROJECT_SOURCE_DIR}/build/prometheus ${ARGN})
   set_tests_properties(${group}/${stem} PROPERTIES TIMEOUT 300 ENVIRONMENT_MODIFICATION "${changes}")
 endfunction()
 

@@ -176,7 +176,8 @@ Command jobs_command() {
       .groups = {{"Runner", {pid_option}}, {"Output", {failed_option, json_option}}},
       .examples = {"cronx jobs", "cronx jobs log backup --failed", "cronx jobs run backup",
                    "cronx jobs pause backup --pid 4242"},
-      .run = operate};
+      .run = operate,
+      .actions = names_in<action_names>};
 }
 
 }  // namespace cronx::cli

@@ -16,6 +16,7 @@
 
 #include "core/text/text.hpp"
 #include "system/linux/checked.hpp"
+#include "system/linux/proc_files.hpp"
 
 namespace cronx::sys {
 namespace {
@@ -73,8 +74,7 @@ std::vector<SocketName> runner_names() {
   return names;
 }
 
-/// Nothing if the process is in another container. Those can share these sockets, as they do on
-/// the host's network, and their root is not this one.
+/// Nothing if the process is outside this container.
 std::optional<ucred> peer_of(const MessageSocket& socket) {
   ucred peer{};
   socklen_t size = sizeof peer;
@@ -106,7 +106,9 @@ Descriptor open_runner_socket() {
 
 bool is_from_owner(const MessageSocket& client) {
   const std::optional<ucred> peer = peer_of(client);
-  return peer && (peer->uid == 0 || is_this_user(*peer));
+  // Containers can share these sockets, as they do on the host's network, and their root is not
+  // ours.
+  return peer && (peer->uid == 0 || is_this_user(*peer)) && !may_be_in_inner_container(peer->pid);
 }
 
 std::vector<RunnerConnection> connect_to_runners(std::optional<pid_t> pid) {

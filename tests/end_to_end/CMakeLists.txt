@@ -6,17 +6,23 @@ add_test_program(end_to_end
   docs_test.cpp
   english_test.cpp
   help_test.cpp
+  jobs_access_test.cpp
+  jobs_test.cpp
+  listen_test.cpp
   next_test.cpp
+  ping_test.cpp
   redis_sharing_test.cpp
   redis_tls_test.cpp
   released_record_test.cpp
   run_burst_test.cpp
   run_crontab_test.cpp
+  run_json_test.cpp
   run_lock_test.cpp
   run_outage_test.cpp
   run_restart_test.cpp
   run_sandbox_test.cpp
   run_secrets_test.cpp
+  run_setting_test.cpp
   run_signals_test.cpp
   run_slow_reader_test.cpp
   run_slow_store_test.cpp

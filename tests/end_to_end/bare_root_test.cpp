@@ -6,9 +6,12 @@
 
 #include <filesystem>
 
+#include "support/loopback.hpp"
+#include "support/mock_monitor.hpp"
 #include "support/mounts.hpp"
 #include "support/redis_server.hpp"
 #include "support/running.hpp"
+#include "system/linux/proc_files.hpp"
 
 namespace cronx::test {
 namespace {
@@ -57,6 +60,7 @@ TEST_CASE("every command works in an empty root" * doctest::skip(cannot_enter_ro
       contains(root.run({"check", "--system", "--tz", "Europe/Berlin"}, "30 2 * * * root a\n").out,
                "[dst-gap]"));
   CHECK(contains(root.run({"--version"}).out, "zones: built in"));
+  CHECK(contains(root.run({"jobs"}).err, "runner"));
   CHECK(contains(root.run({"next"}).err, "you have no crontab"));
 
   // The job is cronx too, since there is nothing else. It reads its standard input to the end.
@@ -81,6 +85,71 @@ TEST_CASE("so does a store, found by a name in /etc/hosts" * doctest::skip(canno
   root.folder.write("etc/nsswitch.conf", "hosts: resolve [UNAVAIL=return] files\n");
   CHECK(root.run({"status"}, "", {fmt::format("CRONX_STORE=redis://cache:{}", server.port())})
             .out.starts_with("job\tjob\tok"));
+}
+
+TEST_CASE("a runner is steered, scraped and pings as PID 1 of an empty read-only root" *
+          doctest::skip(cannot_enter_root())) {
+  const BareRoot root;
+  const Authority authority;
+  const MockMonitor monitor{{.authority = &authority}};
+  fs::copy_file(authority.files / "ca.crt", root.folder / "ca.crt");
+  root.folder.write("env", "PING=" + monitor.url("/check"));
+  fs::create_directory(root.folder / "proc");
+  std::string mount = "true";
+  SUBCASE("with no /proc") {}
+  SUBCASE("with /proc") { mount = R"(mount -t proc proc "$0/proc")"; }
+
+  // There is no shell in the root, so the job is cronx too.
+  const Process container{
+      {"unshare",
+       "--map-root-user",
+       "--mount",
+       "--pid",
+       "--kill-child",
+       "sh",
+       "-c",
+       fmt::format(R"(mount --bind -o ro "$0" "$0" && {} && exec env -i "$@")", mount),
+       root.folder.path(),
+       "SSL_CERT_FILE=/ca.crt",
+       "unshare",
+       "--root",
+       root.folder.path(),
+       "/cronx",
+       "run",
+       "@yearly",
+       "--json",
+       "--name",
+       "job",
+       "--listen",
+       "0",
+       "--env-file",
+       "/env",
+       "--ping",
+       "env:PING",
+       "--ping-output",
+       "--",
+       "/cronx",
+       "explain",
+       "@daily"}};
+  wait_until([&] { return !events_in(container.err(), "schedule").empty(); });
+  const std::string address = events_in(container.err(), "listen").at(0).at("address");
+  const int port = std::stoi(address.substr(address.rfind(':') + 1));
+  const std::string init =
+      sys::kernel_file(fmt::format("/proc/{0}/task/{0}/children", container.pid()));
+  const auto jobs = [&](std::vector<std::string> arguments) {
+    arguments.insert(arguments.begin(),
+                     {"nsenter", "--target", std::to_string(std::stoi(init)), "--user", "--mount",
+                      "--pid", "--root", "--preserve-credentials", "/cronx", "jobs"});
+    return Process{arguments}.wait();
+  };
+
+  CHECK(jobs({"run", "job"}).out == "At 00:00 every day\n");
+  CHECK(jobs({"log", "job"}).out == "At 00:00 every day\n");
+  CHECK(jobs({"pause", "job"}).status == 0);
+  CHECK(jobs({}).out == "job\tpaused\t-\t0\t1\n");
+  CHECK(monitor.await(2).back().body == "At 00:00 every day\n");
+  CHECK(http_get(port, "/health").status == 200);
+  CHECK(contains(http_get(port, "/metrics").body, R"({name="job",result="success"} 1)"));
 }
 
 TEST_CASE("a root that holds only busybox runs scripts and crontabs" *

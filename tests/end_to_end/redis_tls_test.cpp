@@ -3,40 +3,15 @@
 #include <doctest/doctest.h>
 #include <fmt/format.h>
 
+#include "support/authority.hpp"
 #include "support/redis_server.hpp"
 #include "support/running.hpp"
 
 namespace cronx::test {
 namespace {
 
-void openssl(std::vector<std::string> arguments, const TempDir& folder) {
-  arguments.insert(arguments.begin(), "openssl");
-  const Result result = Process{arguments, {.directory = folder.path()}}.wait();
-  INFO(result.err);
-  REQUIRE(result.status == 0);
-}
-
-/// A certificate authority. What it issues as NAME is in the files NAME.crt and NAME.key.
-class Authority {
-public:
-  Authority() {
-    make_key("ca");
-    openssl({"req", "-x509", "-key", "ca.key", "-subj", "/CN=" + files.path().filename().string(),
-             "-out", "ca.crt"},
-            files);
-  }
-
-  /// With 0 `days`, the certificate expires at the end of this second.
-  void issue(const std::string& name, const std::string& hosts = "IP:127.0.0.1",
-             const std::string& days = "1") const {
-    make_key(name);
-    openssl({"req", "-new", "-key", name + ".key", "-subj", "/CN=test", "-out", "request"}, files);
-    files.write("extensions", "subjectAltName=" + hosts);
-    openssl({"x509", "-req", "-in", "request", "-CA", "ca.crt", "-CAkey", "ca.key", "-days", days,
-             "-extfile", "extensions", "-out", name + ".crt"},
-            files);
-  }
-
+/// An authority that also starts servers, and words the parameters of their URLs.
+struct RedisAuthority : Authority {
   /// A server with a new certificate for `hosts`.
   RedisServer serve(const std::string& hosts = "IP:127.0.0.1", const std::string& days = "1",
                     std::vector<std::string> arguments = {}) const {
@@ -51,15 +26,6 @@ public:
   std::string identity(const std::string& name) const {
     return fmt::format("&cert={0}.crt&key={0}.key", files / name);
   }
-
-  TempDir files;
-
-private:
-  void make_key(const std::string& name) const {
-    openssl({"genpkey", "-algorithm", "EC", "-pkeyopt", "ec_paramgen_curve:P-256", "-out",
-             name + ".key"},
-            files);
-  }
 };
 
 /// Empty if a locked job runs.
@@ -73,8 +39,8 @@ std::string refusal_at(const std::string& url, const std::string& setting = "SSL
 
 TEST_CASE(
     "a good certificate is trusted through cacert or SSL_CERT_FILE, and by no other authority") {
-  const Authority ours;
-  const Authority other;
+  const RedisAuthority ours;
+  const RedisAuthority other;
   const RedisServer server = ours.serve();
   const std::string variable = "SSL_CERT_FILE=" + ours.files / "ca.crt";
   CHECK(refusal_at(server.url() + ours.trusted()) == "");
@@ -91,7 +57,7 @@ TEST_CASE(
 }
 
 TEST_CASE("a certificate must be for the host, and in date, before any password is sent") {
-  const Authority authority;
+  const RedisAuthority authority;
   const auto by_name = [&](const RedisServer& server) {
     return fmt::format("rediss://localhost:{}{}", server.port(), authority.trusted());
   };
@@ -110,8 +76,8 @@ TEST_CASE("a certificate must be for the host, and in date, before any password 
 }
 
 TEST_CASE("a client certificate") {
-  const Authority authority;
-  const Authority other;
+  const RedisAuthority authority;
+  const RedisAuthority other;
   authority.issue("client");
   other.issue("client");
   const std::string both = authority.files.write(
@@ -137,7 +103,7 @@ TEST_CASE("a client certificate") {
 }
 
 TEST_CASE("a server that accepts and then says nothing, or speaks the other way") {
-  const Authority authority;
+  const RedisAuthority authority;
   RedisServer server = authority.serve();
   CHECK(contains(refusal_at(fmt::format("redis://127.0.0.1:{}", server.port())), "use rediss://"));
   server.freeze();
@@ -150,7 +116,7 @@ TEST_CASE("a server that accepts and then says nothing, or speaks the other way"
 }
 
 TEST_CASE("a runner outlives a silence and a restart, and takes up a renewed certificate") {
-  const Authority authority;
+  const RedisAuthority authority;
   RedisServer server = authority.serve();
   const TempDir folder;
   const std::string trusted = folder.write("trusted", authority.files.read("ca.crt"));
@@ -160,7 +126,7 @@ TEST_CASE("a runner outlives a silence and a restart, and takes up a renewed cer
 
   server.freeze();
   runner.await("error");
-  const Authority next;
+  const RedisAuthority next;
   next.issue("server");
   for (const char* name : {"server.crt", "server.key", "ca.crt"})
     authority.files.write(name, next.files.read(name));

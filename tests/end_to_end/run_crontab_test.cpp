@@ -24,6 +24,13 @@ Result run_crontab(std::string_view text, std::vector<std::string> options = {})
   return Running{folder, options}.wait();
 }
 
+/// The same with a log for people, beside which output is labelled.
+Result run_labelled(std::string_view text, std::vector<std::string> options = {}) {
+  const TempDir folder;
+  options.insert(options.begin(), {"run", "-f", folder.write("crontab", text)});
+  return cronx::test::cronx(options);
+}
+
 std::multiset<std::string> line_set(std::string_view text) {
   const auto lines = lines_of(text);
   return {lines.begin(), lines.end()};
@@ -51,7 +58,7 @@ TEST_CASE("each job sees the variables above it, and its own shell") {
 }
 
 TEST_CASE("CRON_TZ applies to the jobs below it, quoted or not") {
-  const Result result = run_crontab(
+  const Result result = run_labelled(
       "@reboot echo $CRONX_SCHEDULED\nCRON_TZ=\"Asia/Kolkata\"\n@reboot echo $CRONX_SCHEDULED\n");
   std::set<std::string> offsets;
   for (const std::string& line : lines_of(result.out))
@@ -73,7 +80,7 @@ TEST_CASE("a file from Windows with no final newline runs") {
 }
 
 TEST_CASE("comments override the command line's defaults") {
-  const Result result = run_crontab(
+  const Result result = run_labelled(
       "# cronx: name=own retries=1\n@reboot echo x; false\n@reboot cd / && /bin/echo y; false\n",
       {"--retries", "2", "--retry-delay", "0"});
   CHECK(line_set(result.out) ==
@@ -81,14 +88,14 @@ TEST_CASE("comments override the command line's defaults") {
 }
 
 TEST_CASE("options above a job that is commented out do not reach the next job") {
-  const Result result = run_crontab(
+  const Result result = run_labelled(
       "# cronx: name=old timeout=1ms\n#0 3 * * * ./old.sh\n@reboot sleep 0.05; echo $CRONX_JOB\n");
   CHECK(result.status == 0);
   CHECK(result.out == "[echo] echo\n");
 }
 
 TEST_CASE("output stays on its own stream, whatever its bytes and lines") {
-  const Result result = run_crontab(
+  const Result result = run_labelled(
       "# cronx: name=j on-success='echo hook'\n"
       "@reboot printf 'bad \\377\\0\\n\\n'; head -c 3000000 /dev/zero | tr '\\0' x; printf "
       "'\\nlast'; printf "
@@ -100,7 +107,7 @@ TEST_CASE("output stays on its own stream, whatever its bytes and lines") {
 
 TEST_CASE("the lines of jobs that write at once stay whole and in order") {
   const Result result =
-      run_crontab("# cronx: name=a\n@reboot seq 50000\n# cronx: name=b\n@reboot seq 50000\n");
+      run_labelled("# cronx: name=a\n@reboot seq 50000\n# cronx: name=b\n@reboot seq 50000\n");
   std::map<char, int> last;
   for (const std::string& line : lines_of(result.out)) {
     REQUIRE(line == std::string{"["} + line.at(1) + "] " + std::to_string(++last[line.at(1)]));
@@ -136,7 +143,7 @@ TEST_CASE("more jobs than the limit on descriptors allows can run at once") {
 TEST_CASE("a crontab that cannot be run in full starts nothing") {
   const auto refuses = [](std::string_view text, const std::vector<std::string>& options,
                           int status, std::string_view cause) {
-    const Result result = run_crontab(text, options);
+    const Result result = run_labelled(text, options);
     CAPTURE(result.err);
     CHECK(result.status == status);
     CHECK(result.out.empty());

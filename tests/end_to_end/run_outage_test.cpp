@@ -141,7 +141,7 @@ TEST_CASE("the password reaches neither the log nor a job") {
   const std::string url = redis.url(":sesame@");
   folder.write("crontab", "CRONX_STORE=" + url + "\n* * * * * * env\n");
   Running runner{folder,
-                 {"-f", "crontab", "--lock", "--on-success", "env"},
+                 {"-f", "crontab", "--lock", "--on-success", "env", "--raw"},
                  {.environment = {"CRONX_STORE=" + url}}};
   runner.await("hook");
   redis.stop();

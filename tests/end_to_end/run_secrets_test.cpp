@@ -61,9 +61,9 @@ TEST_CASE("no part of a variable's value reaches a name, a label or the store") 
                "H H * * * KEY=battery/horse echo three\n");
   const Result result =
       Running{folder, {"-f", "crontab", "--now", "--max-runs", "1", "--store", "store"}}.wait();
-  const std::vector<std::string> lines = lines_of(result.out);
+  const std::vector<LogEvent> lines = events_in(result.err, "output");
   CHECK(lines.size() == 3);
-  for (const std::string& line : lines) CHECK(line.starts_with("[echo-"));
+  for (const LogEvent& line : lines) CHECK(line.at("job").starts_with("echo-"));
   CHECK_FALSE(contains(result.err, "horse"));
 
   const std::string stored = everything_in(folder, "store");

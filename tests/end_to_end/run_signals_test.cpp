@@ -199,7 +199,7 @@ TEST_CASE("a full disk under the output is reported, and jobs go on") {
   const TempDir folder;
   const Descriptor full{open("/dev/full", O_WRONLY | O_CLOEXEC)};
   folder.write("crontab", "* * * * * * echo lost\n");
-  Running runner{folder, {"-f", "crontab", "--max-runs", "2"}, {.out = full.get()}};
+  Running runner{folder, {"-f", "crontab", "--max-runs", "2", "--raw"}, {.out = full.get()}};
   CHECK(runner.wait().status == 2);
   CHECK(runner.events("end").size() == 2);
   REQUIRE(runner.events("error").size() == 1);

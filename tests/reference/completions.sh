@@ -1,16 +1,21 @@
 #!/bin/bash
-# Types command lines and a tab into each real shell, and checks what it offers.
+# Types command lines and a tab into each real shell, and checks what it offers. $1 is the program.
 set -u
 
 completions=$(cd "$(dirname "$0")/../../completions" && pwd)
 HOME=$(mktemp -d)
-trap 'rm -rf "$HOME"' EXIT
+trap 'kill "$runner"; rm -rf "$HOME"' EXIT
 cd "$HOME" || exit
 unset XDG_CONFIG_HOME XDG_DATA_HOME XDG_CACHE_HOME ZDOTDIR
 mkdir bin functions
-touch my-crontab bin/cronx bin/nightly-job
+touch my-crontab bin/nightly-job
+"$1" run @yearly --quiet --name weekly-report -- true &
+runner=$!
+# The shells are to see this runner, and none of another test's.
+printf '#!/bin/sh\nexec %q "$@" --pid %d\n' "$1" "$runner" >bin/cronx
 chmod +x bin/*
 PATH=$HOME/bin:$PATH
+until cronx jobs &>/dev/null; do sleep 0.05; done
 cp "$completions/cronx.zsh" functions/_cronx
 
 # bash and zsh complete only at a terminal, which zsh's zpty provides. Prints the line $2 as a tab leaves it.
@@ -61,6 +66,9 @@ cronx explain @ho|urly
 cronx next --tz Asia/Kolk|ata
 cronx next -f my-|crontab
 cronx check -f my-crontab my-|crontab
+cronx jobs res|ume
+cronx jobs log week|ly-report
+cronx run @daily --env-file my-|crontab
 cronx run @daily -- nightly-j|ob
 cronx run @daily -- cronx expl|ain
 CASES

@@ -185,7 +185,9 @@ Parts bash(const Commands& commands) {
                                 option.letter == '\0' ? "" : fmt::format(" | -{}", option.letter),
                                 bash_completers.for_value_of(option)));
     }
-    cases += fmt::format("    {}) takes='{}{}{}' flags='{}' ;;\n", command.name,
+    const std::string actions = fmt::format(" actions='{}'", fmt::join(command.actions, " "));
+    cases += fmt::format("    {}){} takes='{}{}{}' flags='{}' ;;\n", command.name,
+                         command.actions.empty() ? "" : actions,
                          takes_expression(command) ? "expression" : "",
                          takes_many_files(command) ? " files" : "",
                          command.takes_program ? " program" : "", fmt::join(flags, " "));
@@ -227,6 +229,9 @@ Parts zsh(const Commands& commands) {
     text += "      specifications=(\n";
     for (const Option& option : command.options())
       text += fmt::format("        {}\n", zsh_specification(option));
+    if (!command.actions.empty())
+      text += fmt::format("        '1:action:({})' '2:job:_cronx_jobs'\n",
+                          fmt::join(command.actions, " "));
     if (takes_expression(command))
       text += fmt::format("        '*: :_cronx_{}'\n",
                           takes_many_files(command) ? "files" : "expression");
@@ -257,6 +262,10 @@ Parts fish(const Commands& commands) {
     if (takes_expression(command))
       commands_with[fmt::format("-n 'not __cronx_has_file' -a '{}'", at_words())].push_back(
           command.name);
+    if (!command.actions.empty()) {
+      commands_with[fmt::format("-a '(__cronx_action_or_job {})'", fmt::join(command.actions, " "))]
+          .push_back(command.name);
+    }
     if (takes_many_files(command)) commands_with["-n __cronx_has_file -F"].push_back(command.name);
     if (command.takes_program)
       text += fmt::format("complete -c cronx -n '__cronx_in_program {}' -a '(__cronx_program)'\n",

@@ -1,5 +1,8 @@
 add_test_program(runner
+  env_file_test.cpp
   job_names_test.cpp
+  kept_output_test.cpp
+  monitors_test.cpp
   roster_test.cpp
   shutdown_test.cpp
   simulation_test.cpp

@@ -197,3 +197,26 @@ TEST_CASE("under a limit on processes every job gets its turn") {
   CHECK(runner.logged("no process before the job's next time").size() == 2);
   CHECK(runner.logged("waiting for a free slot").size() == 1);
 }
+
+TEST_CASE("an operator's pause lasts through edits, a removal and USR1") {
+  Dispatcher dispatcher{{origin, {}}, 1};
+  runner::Roster roster{dispatcher};
+  roster.replace({daily("a"), daily("b")});
+  const auto is_paused = [&] { return dispatcher.is_paused(roster.entries().front().id); };
+  roster.set_paused(roster.entries().front().id, true);
+
+  roster.replace({hourly("a"), daily("b")});
+  CHECK(is_paused());
+  roster.replace({});
+  roster.replace({daily("b")});
+  CHECK_FALSE(is_paused());
+  roster.replace({daily("a"), daily("b")});
+  CHECK(is_paused());
+  CHECK(roster.toggle_pause());
+  CHECK_FALSE(roster.toggle_pause());
+  CHECK(is_paused());
+
+  roster.set_paused(roster.entries().front().id, false);
+  roster.replace({hourly("a")});
+  CHECK_FALSE(is_paused());
+}

@@ -1,6 +1,8 @@
 add_library(test_support STATIC main.cpp)
 cronx_sources(test_support
   delaying_proxy.cpp
+  loopback.cpp
+  mock_monitor.cpp
   process.cpp
   redis_server.cpp
   running.cpp

@@ -6,7 +6,7 @@
 #include <thread>
 #include <vector>
 
-#include "core/os/descriptor.hpp"
+#include "support/loopback.hpp"
 #include "support/redis_server.hpp"
 
 namespace cronx::test {
@@ -27,8 +27,7 @@ private:
 
   int server_port_;
   std::chrono::milliseconds delay_;
-  Descriptor listener_;
-  int port_ = 0;
+  LoopbackListener listener_;
   std::vector<std::string> requests_;
   std::jthread thread_;
 };

@@ -1,30 +1,15 @@
 #include "support/redis_server.hpp"
 
-#include <netinet/in.h>
-#include <sys/socket.h>
 #include <sys/wait.h>
 
 #include <csignal>
 #include <stdexcept>
 #include <utility>
 
-#include "core/os/descriptor.hpp"
+#include "support/loopback.hpp"
 
 namespace cronx::test {
 namespace {
-
-int free_port() {
-  const Descriptor probe{socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)};
-  sockaddr_in address{};
-  address.sin_family = AF_INET;
-  address.sin_addr.s_addr = htonl(INADDR_LOOPBACK);
-  socklen_t size = sizeof address;
-  auto* const generic = reinterpret_cast<sockaddr*>(&address);
-  if (bind(probe.get(), generic, size) != 0 || getsockname(probe.get(), generic, &size) != 0) {
-    throw std::runtime_error{"no free port on loopback"};
-  }
-  return ntohs(address.sin_port);
-}
 
 bool has_exited(const Process& process) {
   siginfo_t facts{};

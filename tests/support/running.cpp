@@ -63,6 +63,16 @@ LogEvent Running::await(std::string_view name, std::size_t count) const {
   return events(name).at(count - 1);
 }
 
+std::vector<std::string> Running::jobs_command(std::vector<std::string> arguments) const {
+  arguments.insert(arguments.begin(), {"jobs", "--pid", std::to_string(pid())});
+  return cronx_command(std::move(arguments));
+}
+
+int Running::port() const {
+  const std::string address = await("listen").at("address");
+  return std::stoi(address.substr(address.rfind(':') + 1));
+}
+
 Result Running::finish() {
   signal(SIGTERM);
   return wait();

@@ -38,6 +38,13 @@ public:
   LogEvent await(std::string_view name, std::size_t count = 1) const;
   /// Waits for two more events called `name`.
   void await_more(std::string_view name) const { await(name, events(name).size() + 2); }
+  /// `cronx jobs ARGUMENTS...`, for this runner alone.
+  std::vector<std::string> jobs_command(std::vector<std::string> arguments = {}) const;
+  Result jobs(std::vector<std::string> arguments = {}) const {
+    return Process{jobs_command(std::move(arguments))}.wait();
+  }
+  /// The port of `--listen 0`.
+  int port() const;
   /// Sends TERM and waits.
   Result finish();
 };

@@ -477,3 +477,41 @@ TEST_CASE(
   }
   CHECK(total_runs > 3000);
 }
+
+TEST_CASE("a run on request ignores a pause and jitter, and uses up none of the job's runs") {
+  Script script{every_10s, {.jitter = 1ms, .max_runs = 1, .paused = true}};
+  script.until(2s);
+  REQUIRE(script.dispatcher.run_now(1));
+  CHECK(script.told() == "2 start 2");
+  CHECK(script.exit(2, 0) == "2 end 2 0");
+  CHECK(script.last_ended.cause == Cause::manual);
+  script.dispatcher.set_paused(1, false);
+  script.until(11s);
+  CHECK(script.starts.size() == 2);
+}
+
+TEST_CASE("a run on request follows the overlap policy") {
+  const auto during_a_run = [](Overlap overlap) {
+    Script script{every_10s, {.overlap = overlap}};
+    script.until(12s);
+    script.dispatcher.run_now(1);
+    return script.told();
+  };
+  CHECK(during_a_run(Overlap::skip) == "12 skip 12 overlap");
+  CHECK(during_a_run(Overlap::queue) == "12 queue 12");
+  CHECK(during_a_run(Overlap::allow) == "12 start 12");
+  CHECK(during_a_run(Overlap::replace) == "12 term 10");
+}
+
+TEST_CASE("a run on request takes the place of no time that waits for the store") {
+  Script script{every_10s, {.overlap = Overlap::replace, .lock = true}};
+  script.until(11s);
+  script.answer(10, ClaimAnswer::failed);
+  script.dispatcher.run_now(1);
+  CHECK(script.told() == "11 skip 11 overlap");
+  script.until(12s);
+  CHECK(script.answer(10, ClaimAnswer::won) == "12 start 10");
+
+  script.dispatcher.drain();
+  CHECK_FALSE(script.dispatcher.run_now(1));
+}

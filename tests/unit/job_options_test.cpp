@@ -44,12 +44,33 @@ TEST_CASE("each job option sets its member") {
                                               {"paused", "true"},
                                               {"on-success", "a"},
                                               {"on-failure", "b"},
+                                              {"cwd", "c"},
+                                              {"env-file", "d"},
+                                              {"ping", "env:E"},
+                                              {"ping-output"},
                                               {"lock"},
                                               {"catch-up"}};
   CHECK(all.size() == job_option_infos().size());
-  CHECK(with(all) == JobOptions{"backup", Overlap::replace, Missed::skip, 10min, 3s, 10, 5ms, 1min,
-                                true, 7, parse_time("2027-03-14T23:59:59+05:30", {}, {}), true, "a",
-                                "b", true, true});
+  CHECK(with(all) == JobOptions{"backup",
+                                Overlap::replace,
+                                Missed::skip,
+                                10min,
+                                3s,
+                                10,
+                                5ms,
+                                1min,
+                                true,
+                                7,
+                                parse_time("2027-03-14T23:59:59+05:30", {}, {}),
+                                true,
+                                "a",
+                                "b",
+                                true,
+                                true,
+                                "c",
+                                "d",
+                                "env:E",
+                                true});
 }
 
 TEST_CASE("a later setting can undo a default") {

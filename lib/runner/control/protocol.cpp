@@ -11,7 +11,7 @@ namespace cronx::control {
 namespace {
 
 constexpr std::string_view protocol_version = "cronx-jobs-1";
-constexpr std::size_t words_for_a_job = 9;
+constexpr std::size_t words_for_a_job = 8;
 
 constexpr auto verb_names = name_table<Verb>({{Verb::list, "list"},
                                               {Verb::find, "find"},
@@ -55,10 +55,10 @@ void append_encoded(std::string& content, const JobStatus& job) {
   append_words(content, {job.name, job_state_names.name_of(job.state),
                          job.is_paused ? "paused" : "", job.next, job.next_for_people});
   if (const auto& run = job.last_run) {
-    append_words(content, {fmt::to_string(run->status), fmt::to_string(run->duration.count()),
-                           run->ended, fmt::to_string(run->age.count())});
+    append_words(content,
+                 {fmt::to_string(run->status), run->ended, fmt::to_string(run->age.count())});
   } else {
-    append_words(content, {"", "", "", ""});
+    append_words(content, {"", "", ""});
   }
 }
 
@@ -72,9 +72,8 @@ std::optional<std::vector<JobStatus>> decode_jobs(std::string_view content) {
     JobStatus& job = jobs.emplace_back(std::string{words[0]}, *state, !words[2].empty(),
                                        std::string{words[3]}, std::string{words[4]});
     if (const auto status = whole_number(words[5])) {
-      job.last_run = {
-          static_cast<int>(*status), std::chrono::milliseconds{whole_number(words[6]).value_or(0)},
-          std::string{words[7]}, std::chrono::seconds{whole_number(words[8]).value_or(0)}};
+      job.last_run = {static_cast<int>(*status), std::string{words[6]},
+                      std::chrono::seconds{whole_number(words[7]).value_or(0)}};
     }
   }
   return jobs;

@@ -49,7 +49,7 @@ inline constexpr auto job_state_names = name_table<JobState>({{JobState::idle, "
 struct JobStatus {
   struct LastRun {
     int status;
-    std::chrono::milliseconds duration;
+
     /// In RFC 3339.
     std::string ended;
     std::chrono::seconds age;

@@ -199,7 +199,7 @@ control::JobStatus ControlServer::status_of(const JobBoard::Row& row) const {
     const auto ended =
         floor<std::chrono::seconds>(WallTime{WallTime::duration{figures.last_end.load()}});
     status.last_run = {static_cast<int>(figures.last_status),
-                       std::chrono::milliseconds{figures.last_duration.load()},
+
                        format_time(ended, job->shown_zone), system_.now().second() - ended};
   }
   return status;

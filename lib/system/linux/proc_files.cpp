@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cerrno>
+#include <csignal>
 #include <memory>
 #include <vector>
 
@@ -69,6 +71,18 @@ std::optional<pid_t> pid_in_identity(std::string_view identity) {
   return whole_number(identity.substr(0, identity.find('.'))).transform([](std::int64_t number) {
     return static_cast<pid_t>(number);
   });
+}
+
+bool may_be_in_inner_container(pid_t pid) {
+  // The line has the process's number in each namespace, from that of /proc inwards.
+  const auto has_only_number = [](const std::string& status, pid_t number) {
+    return status.contains(fmt::format("\nNSpid:\t{}\n", number));
+  };
+  if (!has_only_number(kernel_file("/proc/self/status"), getpid())) return false;
+  const std::string status = kernel_file(fmt::format("/proc/{}/status", pid));
+  // One that has gone may have left its socket to a child.
+  if (status.empty()) return kill(pid, 0) != 0 && errno == ESRCH;
+  return !has_only_number(status, pid);
 }
 
 std::optional<std::int64_t> total_threads() {

@@ -20,6 +20,10 @@ namespace cronx::sys {
 /// The number in a word that process_identity() gave.
 [[nodiscard]] std::optional<pid_t> pid_in_identity(std::string_view identity);
 
+/// Whether a process that has a pid here may be in a container within this one. False if /proc is
+/// not ours, or hides it.
+[[nodiscard]] bool may_be_in_inner_container(pid_t pid);
+
 /// The number of threads on the whole machine, and of those that belong to one user.
 [[nodiscard]] std::optional<std::int64_t> total_threads();
 [[nodiscard]] std::int64_t threads_of_user(uid_t user);
