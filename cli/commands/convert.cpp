@@ -1,7 +1,6 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <cronx/convert.hpp>
@@ -17,19 +16,11 @@
 namespace cronx::cli {
 namespace {
 
-/// The dialects, and one target that cronx can write but not read.
-constexpr auto target_names = [] {
-  std::array<std::string_view, dialect_names.size() + 1> names;
-  std::ranges::copy(dialect_names, names.begin());
-  names.back() = "systemd";
-  return names;
-}();
-
 constexpr Option to_option{.name = "to",
                            .value_name = "TARGET",
                            .help = "The scheduler to write for",
                            .kind = ValueKind::choice,
-                           .words = target_names,
+                           .words = dialect_names,
                            .help_lists_words = true,
                            .required = true};
 
@@ -38,7 +29,7 @@ class Converter {
 public:
   Converter(const Input& input, const Arguments& arguments)
       : input_(input),
-        dialect_(given_dialect(arguments, to_option)),
+        dialect_(given_dialect(arguments, to_option).value_or(Dialect::cron)),
         json_(arguments.has(json_option)),
         options_{given_zone(arguments), current_time()},
         output_(arguments) {}
@@ -54,10 +45,9 @@ public:
 private:
   /// Returns false if the job was refused.
   bool print(const Job& job) {
-    const Conversion conversion = dialect_ ? convert(job.schedule, *dialect_, options_)
-                                           : convert_to_systemd(job.schedule, options_);
+    const Conversion conversion = convert(job.schedule, dialect_, options_);
     if (!conversion.refusal.empty()) return refuse(job, conversion.refusal);
-    const auto command = dialect_ ? command_for(job, *dialect_) : job.command;
+    const auto command = dialect_ == Dialect::systemd ? job.command : command_for(job, dialect_);
     if (!command) return refuse(job, command.error());
 
     for (const std::string& expression : conversion.expressions)
@@ -94,8 +84,7 @@ private:
   }
 
   const Input& input_;
-  /// Nothing stands for systemd.
-  std::optional<Dialect> dialect_;
+  Dialect dialect_;
   bool json_;
   ConvertOptions options_;
   Output output_;

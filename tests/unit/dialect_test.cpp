@@ -179,9 +179,11 @@ TEST_CASE("a conversion has a caveat only where its schedule is affected") {
 }
 
 TEST_CASE("each dialect has a name that reads back") {
-  CHECK(dialect_names == std::array<std::string_view, 11>{
-                             "cron", "vixie", "node-cron", "kubernetes", "github", "spring",
-                             "quartz", "aws", "supercronic", "cronie", "busybox"});
+  CHECK(dialect_names ==
+        std::array<std::string_view, 19>{"cron", "vixie", "node-cron", "kubernetes", "github",
+                                         "spring", "quartz", "aws", "supercronic", "cronie",
+                                         "busybox", "cloudflare", "vercel", "azure", "jenkins",
+                                         "npm-cron", "croniter", "pg_cron", "systemd"});
   for (const Dialect dialect : all_dialects) CHECK(dialect_named(name_of(dialect)) == dialect);
   CHECK(dialect_named("Node-Cron") == Dialect::node_cron);
   CHECK_FALSE(dialect_named("node_cron"));

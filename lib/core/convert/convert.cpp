@@ -165,6 +165,7 @@ constexpr std::string_view unnamed_zone = "offset or rule as a zone";
 }  // namespace
 
 Conversion convert(const Schedule& schedule, Dialect target, const ConvertOptions& options) {
+  if (target == Dialect::systemd) return convert_to_systemd(schedule, options);
   const DialectRules& rules = rules_of(target);
   const auto& zone = schedule.own_zone();
   const bool takes_zone = rules.has(Feature::zone_prefix) || !rules.zone_setting.empty();

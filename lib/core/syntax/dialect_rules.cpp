@@ -108,6 +108,55 @@ constexpr std::array<DialectRules, all_dialects.size()> dialect_table{{
      .both_days = BothDays::if_one_is_full,
      .fixed_time_dst = follows_clock,
      .other_dst = follows_clock},
+    {.dialect = Dialect::cloudflare,
+     .features = {five_fields, open_step, wrapping_range, last_and_nearest, from_end,
+                  nearest_from_end, bare_last_weekday, utc_by_default},
+     .weekday_numbers = WeekdayNumbers::sunday_is_one,
+     .both_days = BothDays::if_one_holds_star,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::vercel,
+     .features = {five_fields, open_step, utc_by_default},
+     .weekday_numbers = WeekdayNumbers::zero_to_six,
+     .both_days = BothDays::always,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::azure,
+     .features = {five_fields, six_with_seconds, full_names, open_step, large_step, utc_by_default},
+     .weekday_numbers = WeekdayNumbers::zero_to_six,
+     .both_days = BothDays::always,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::jenkins,
+     .features = {five_fields, large_step, hash, words, midnight_word},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::always,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::npm_cron,
+     .features = {five_fields, six_with_seconds, open_step, large_step, words, words_in_any_case},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::if_one_is_full,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::croniter,
+     .features = {five_fields, open_step, large_step, wrapping_range, words, midnight_word},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::if_one_holds_star,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::pg_cron,
+     .features = {five_fields, words, midnight_word, reboot_word, utc_by_default},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::if_one_begins_with_star,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
+    {.dialect = Dialect::systemd,
+     .features = {five_fields},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::always,
+     .fixed_time_dst = follows_clock,
+     .other_dst = follows_clock},
 }};
 
 static_assert(std::ranges::all_of(all_dialects,
@@ -149,6 +198,11 @@ std::string_view describe(Feature feature) {
     case every_in_days: return "duration in days, or without a unit";
     default: return "such form";
   }
+}
+
+bool picks_own_times(std::string_view expression, Dialect dialect) {
+  if (dialect == Dialect::pg_cron) return lowered(expression).contains("second");
+  return dialect == Dialect::jenkins && expression.find_first_of("H@") != std::string_view::npos;
 }
 
 std::optional<Dialect> dialect_named(std::string_view name) {

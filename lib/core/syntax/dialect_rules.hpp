@@ -119,6 +119,10 @@ inline const DialectRules& rules_of(Dialect dialect) {
   return dialect_table[static_cast<std::size_t>(dialect)];
 }
 
+/// Whether `expression` is valid and leaves its times to the scheduler, as Jenkins' `H` and
+/// pg_cron's `30 seconds` do. The times that cronx gives for it are only an example.
+bool picks_own_times(std::string_view expression, Dialect dialect);
+
 /// The numbers that a field takes in a dialect.
 struct Bounds {
   int least;

@@ -24,13 +24,23 @@ enum class Dialect {
   aws,
   supercronic,
   cronie,
-  busybox
+  busybox,
+  cloudflare,
+  vercel,
+  azure,
+  jenkins,
+  npm_cron,
+  croniter,
+  pg_cron,
+  systemd
 };
 
-inline constexpr std::array all_dialects{Dialect::cron,       Dialect::vixie,  Dialect::node_cron,
-                                         Dialect::kubernetes, Dialect::github, Dialect::spring,
-                                         Dialect::quartz,     Dialect::aws,    Dialect::supercronic,
-                                         Dialect::cronie,     Dialect::busybox};
+inline constexpr std::array all_dialects{
+    Dialect::cron,        Dialect::vixie,   Dialect::node_cron, Dialect::kubernetes,
+    Dialect::github,      Dialect::spring,  Dialect::quartz,    Dialect::aws,
+    Dialect::supercronic, Dialect::cronie,  Dialect::busybox,   Dialect::cloudflare,
+    Dialect::vercel,      Dialect::azure,   Dialect::jenkins,   Dialect::npm_cron,
+    Dialect::croniter,    Dialect::pg_cron, Dialect::systemd};
 
 [[nodiscard]] constexpr std::string_view name_of(Dialect dialect) {
   switch (dialect) {
@@ -45,6 +55,14 @@ inline constexpr std::array all_dialects{Dialect::cron,       Dialect::vixie,  D
     case Dialect::supercronic: return "supercronic";
     case Dialect::cronie: return "cronie";
     case Dialect::busybox: return "busybox";
+    case Dialect::cloudflare: return "cloudflare";
+    case Dialect::vercel: return "vercel";
+    case Dialect::azure: return "azure";
+    case Dialect::jenkins: return "jenkins";
+    case Dialect::npm_cron: return "npm-cron";
+    case Dialect::croniter: return "croniter";
+    case Dialect::pg_cron: return "pg_cron";
+    case Dialect::systemd: return "systemd";
   }
   return {};
 }
