@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
 """Compare cronx's dialects with the real schedulers, on random expressions.
 
-    tests/differential/compare.py build/cronx [kubernetes quartz node-cron systemd] [--count 2000] [--seed 1]
+    tests/differential/compare.py build/cronx [PEER...] [--count 2000] [--seed 1]
 
-It needs Debian's golang-go, golang-github-robfig-cron-dev, libquartz2-java, default-jdk-headless, systemd and npm.
+The peers are kubernetes, quartz, node-cron, npm-cron, croniter, systemd and to-systemd. They need Debian's golang-go,
+golang-github-robfig-cron-dev, libquartz2-java, default-jdk-headless and systemd, npm, and micromamba for croniter.
 
 A peer reads lines of `expression TAB zone TAB unix time TAB count`, and answers each with one line: `refused`, or
-the following times. For systemd, what `cronx convert --to systemd` writes is given to `systemd-analyze calendar`.
+the following times. `systemd-analyze calendar` is given random calendar events as systemd, and as to-systemd what
+`cronx convert --to systemd` writes.
 A disagreement fails the run unless it is one of those in docs/dialects.md, which are counted by name.
 """
 import argparse
@@ -26,6 +28,7 @@ from pathlib import Path
 from zoneinfo import ZoneInfo
 
 HERE = Path(__file__).resolve().parent
+PEERS = ["kubernetes", "quartz", "node-cron", "npm-cron", "croniter", "systemd", "to-systemd"]
 TIMES = 8
 YEAR = 365 * 86400
 MONTHS = "JAN FEB MAR APR MAY JUN JUL AUG SEP OCT NOV DEC".split()
@@ -40,6 +43,7 @@ CHANGES = {
 }
 
 Answer = list[int] | None  # None is a refusal.
+SEARCH_FAILED = [-1]
 
 
 @dataclass(frozen=True)
@@ -76,25 +80,69 @@ def random_expression(rng: random.Random, peer: str) -> str:
         return ",".join(random_member(rng, least, most, names, extras) for _ in range(rng.choice([1, 1, 1, 2, 3])))
 
     if rng.random() < 0.02:
-        return rng.choice(["@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@DAILY", "@often"])
-    extended = peer != "kubernetes" or rng.random() < 0.1
-    date = field(1, 31, 0.6, extras=["L", "LW", "{day}W", "L-{back}", "L-{back}W"] * extended)
+        return rng.choice(["@hourly", "@daily", "@midnight", "@weekly", "@monthly", "@yearly", "@DAILY", "@often",
+                           "@annually", "@minutely", "@secondly", "@weekdays", "@weekends", "@reboot"])
+    extended = peer not in ("kubernetes", "npm-cron") or rng.random() < 0.1
+    is_croniter = peer == "croniter"
+    date = field(1, 31, 0.6, extras=["L", "LW", "{day}W", "L-{back}", "L-{back}W"] * extended + ["l", "W{day}", "{day}-L", "1-31"] * is_croniter)
     first_day, last_day = {"quartz": (1, 7), "kubernetes": (0, 6)}.get(peer, (0, 7))
-    weekday = field(first_day, last_day, 0.6, DAYS, ["{weekday}L", "{weekday}#{nth}", "L"] * extended)
+    weekday = field(first_day, last_day, 0.6, DAYS,
+                    ["{weekday}L", "{weekday}#{nth}", "L"] * extended + ["L{weekday}", "MON-FRI#{nth}", "0-6"] * is_croniter)
     if rng.random() < (0.95 if peer == "quartz" else 0.05):
         date, weekday = rng.choice([("?", weekday), (date, "?")])
     fields = [field(0, 59, 0.1), field(0, 23, 0.3), date, field(1, 12, 0.75, MONTHS), weekday]
     if rng.random() < {"quartz": 0.98, "kubernetes": 0.02}.get(peer, 0.3):
-        fields.insert(0, field(0, 59, 0.02) if rng.random() < 0.4 else "0")
+        fields.insert(5 if is_croniter else 0, field(0, 59, 0.02) if rng.random() < 0.4 else "0")
         if rng.random() < 0.1:
             fields.append(rng.choice(["*", "2027", "2028-2030", "2027/2", "2027,2031"]))
     return " ".join(fields)
 
 
+def random_event(rng: random.Random) -> str:
+    """A calendar event of systemd's. About a third of them have a fault."""
+    def member(least: int, most: int) -> str:
+        def value() -> int:
+            return most + 1 if rng.random() < 0.01 else rng.randint(least, 3 if most == 23 and rng.random() < 0.5 else most)
+
+        first, last = sorted([value(), value()], reverse=rng.random() < 0.03)
+        step = rng.randint(1, max((most - least) // 3, 2)) if rng.random() < 0.95 else rng.choice([0, most - least, most + 1])
+        forms = [f"{value():02}", f"{value()}", f"{first}..{last}", f"{first}/{step}", f"{first}..{last}/{step}", f"*/{step}", f"{first}-{last}"]
+        return rng.choices(forms, [8, 3, 3, 3, 2, 0.1, 0.1])[0]
+
+    def component(least: int, most: int, star: float) -> str:
+        return "*" if rng.random() < star else ",".join(member(least, most) for _ in range(rng.choice([1, 1, 1, 2, 3])))
+
+    def weekdays() -> str:
+        week = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+        ends = sorted(rng.sample(range(7), rng.choice([1, 2])), reverse=rng.random() < 0.05)
+        names = [rng.choice([str, str.lower, str.upper])(week[day][: rng.choices([3, 9, 4], [20, 5, 0.5])[0]]) for day in ends]
+        return rng.choice(["..", "..", "-", ","]).join(names)
+
+    words = [",".join(weekdays() for _ in range(rng.choice([1, 1, 2]))) + rng.choice([""] * 9 + [","])] * (rng.random() < 0.35)
+    if rng.random() < 0.7:
+        year = rng.choice(["*-"] * 6 + ["", "", component(2026, 2032, 0) + "-", component(26, 32, 0) + "-"])
+        day = "~" + component(1, rng.choice([7, 28]), 0.05) if rng.random() < 0.2 else "-" + component(1, 31, 0.5)
+        words.append(year + component(1, 12, 0.7) + day)
+    if rng.random() < 0.85 or not words:
+        seconds = rng.choices(["", ":00", ":" + component(0, 59, 0.1), ":05.000", ":1.5", ":0/2.5"], [10, 10, 5, 0.5, 0.2, 0.2])[0]
+        words.append(f"{component(0, 23, 0.3)}:{component(0, 59, 0.1)}{seconds}")
+    if rng.random() < 0.06:
+        words = [rng.choice("minutely hourly Daily weekly monthly quarterly semiannually bi-annually yearly anually @daily nightly "
+                            "@1900000000 12 *".split())]
+    if rng.random() < 0.2:
+        words.append(rng.choice([*CHANGES, *CHANGES, "utc", "CET", "europe/berlin", "+02:00", "Mars/Olympus"]))
+    text = " ".join(words)
+    if rng.random() < 0.05:
+        at = rng.randrange(len(text))
+        text = (text[:at] + rng.choice(["", " ", ",", ".", ":", "-", "~", "*"]) + text[at + 1:]).strip(" -") or "*"
+    return text
+
+
 def random_question(rng: random.Random, peer: str) -> Question:
     zone = rng.choice(list(CHANGES))
     change = datetime.fromisoformat(rng.choice(CHANGES[zone]) + "+00:00").timestamp()
-    return Question(random_expression(rng, peer), zone, int(change) - rng.choice([rng.randint(-3600, 7200), rng.randint(0, 200_000)]))
+    expression = random_event(rng) if peer == "systemd" else random_expression(rng, peer)
+    return Question(expression, zone, int(change) - rng.choice([rng.randint(-3600, 7200), rng.randint(0, 200_000)]))
 
 
 def output_of(*command: str | Path, **options: object) -> str:
@@ -105,33 +153,41 @@ def ask_peer(peer: str, questions: list[Question]) -> list[Answer]:
     text = "".join(f"{q.expression}\t{q.zone}\t{q.after}\t{TIMES}\n" for q in questions)
     with tempfile.TemporaryDirectory() as scratch:
         environment = {**os.environ, "GOPATH": "/usr/share/gocode", "GO111MODULE": "off", "NODE_PATH": f"{scratch}/node_modules"}
-        if peer == "node-cron":
-            output_of("npm", "install", "--prefix", scratch, "node-cron@4")
+        if package := {"node-cron": "node-cron@4", "npm-cron": "cron@5"}.get(peer):
+            output_of("npm", "install", "--prefix", scratch, package)
+        if peer == "croniter":
+            output_of("micromamba", "create", "-y", "-p", f"{scratch}/conda", "--override-channels", "-c", "conda-forge", "croniter")
         command: list[str | Path] = {
             "kubernetes": ["go", "run", HERE / "robfig.go"],
             "quartz": ["java", "-cp", "/usr/share/java/quartz2.jar", HERE / "Quartz.java"],
             "node-cron": ["node", HERE / "node_cron.cjs"],
+            "npm-cron": ["node", HERE / "npm_cron.cjs"],
+            "croniter": [f"{scratch}/conda/bin/python", HERE / "croniter_peer.py"],
         }[peer]
         lines = output_of(*command, input=text, env=environment).splitlines()
     return [None if line == "refused" else [int(time) for time in line.split()] for line in lines]
 
 
-def ask_systemd(cronx: str, question: Question) -> Answer:
-    converted = subprocess.run([cronx, "convert", question.expression, "--to", "systemd"], capture_output=True, text=True)
-    if converted.returncode != 0:
-        return None
+def ask_systemd(events: list[str], question: Question) -> Answer:
     report = subprocess.run(
-        ["systemd-analyze", "calendar", f"--iterations={TIMES}", f"--base-time=@{question.after}"]
-        + [f"{line} {question.zone}" for line in converted.stdout.splitlines()],
-        capture_output=True, text=True, env={**os.environ, "TZ": "UTC"})
+        ["systemd-analyze", "calendar", f"--iterations={TIMES}", f"--base-time=@{question.after}", "--", *events],
+        capture_output=True, text=True, env={**os.environ, "TZ": question.zone})
     if report.returncode != 0:
-        return [-1]
-    stamps = re.findall(r"(?:Next elapse|Iter(?:\.|ation) #\d+): \w+ (\S+ \S+) UTC", report.stdout)
+        return None if "Failed to parse" in report.stderr else SEARCH_FAILED
+    stamps = re.findall(r"(?:Next elapse|Iter(?:\.|ation) #\d+|\(in UTC\)): \w+ (\S+ \S+) UTC", report.stdout)
     return sorted({int(datetime.fromisoformat(stamp + "+00:00").timestamp()) for stamp in stamps})[:TIMES]
 
 
+def ask_systemd_converted(cronx: str, question: Question) -> Answer:
+    converted = subprocess.run([cronx, "convert", question.expression, "--to", "systemd"], capture_output=True, text=True)
+    if converted.returncode != 0:
+        return None
+    times = ask_systemd(converted.stdout.splitlines(), question)
+    return SEARCH_FAILED if times is None else times
+
+
 def ask_cronx(cronx: str, peer: str, question: Question) -> Answer:
-    dialect = ["--dst-gap", "skip"] if peer == "systemd" else ["--dialect", peer]
+    dialect = ["--dst-gap", "skip"] if peer == "to-systemd" else ["--dialect", peer]
     result = subprocess.run(
         [cronx, "next", question.expression, *dialect, "--tz", question.zone, "--from", f"@{question.after}", "-n", str(TIMES), "--format", "unix"],
         capture_output=True, text=True)
@@ -151,7 +207,7 @@ def agree_without(ours: list[int], theirs: list[int], dropped: Callable[[int], b
 def known_difference(peer: str, question: Question, ours: Answer, theirs: Answer) -> str | None:
     """The name under which docs/dialects.md lists a disagreement, if it does."""
     fields, zone = question.expression.split(), question.zone
-    if peer == "systemd" and theirs is None:
+    if peer == "to-systemd" and theirs is None:
         return "conversion refused"
     if peer == "quartz" and "," in fields[3] and re.search("[LW]", fields[3]):
         return "L or W in a list"
@@ -170,7 +226,7 @@ def known_difference(peer: str, question: Question, ours: Answer, theirs: Answer
         return "search horizon"
     if peer == "quartz" and is_repeated(question.after + 1, zone) and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
         return "start in a repeated hour"
-    if peer == "systemd" and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
+    if peer.endswith("systemd") and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
         return "one pass of a repeated hour"
     return None
 
@@ -180,7 +236,12 @@ def compare(cronx: str, peer: str, count: int, seed: int) -> bool:
     questions = [random_question(rng, peer) for _ in range(count)]
     with ThreadPoolExecutor(2) as pool:
         ours = list(pool.map(lambda q: ask_cronx(cronx, peer, q), questions))
-        theirs = list(pool.map(lambda q: ask_systemd(cronx, q), questions)) if peer == "systemd" else ask_peer(peer, questions)
+        if peer == "systemd":
+            theirs = list(pool.map(lambda q: ask_systemd([q.expression], q), questions))
+        elif peer == "to-systemd":
+            theirs = list(pool.map(lambda q: ask_systemd_converted(cronx, q), questions))
+        else:
+            theirs = ask_peer(peer, questions)
 
     def shown(answer: Answer) -> str:
         return "refused" if answer is None else " ".join(f"{datetime.fromtimestamp(t, timezone.utc):%y%m%d.%H%M%S}" for t in answer)
@@ -201,7 +262,7 @@ def compare(cronx: str, peer: str, count: int, seed: int) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("cronx")
-    parser.add_argument("peers", nargs="*", default=["kubernetes", "quartz", "node-cron", "systemd"])
+    parser.add_argument("peers", nargs="*", default=PEERS)
     parser.add_argument("--count", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()

@@ -5,6 +5,7 @@ cronx_sources(cronx
   days.cpp
   expression.cpp
   job.cpp
+  misreadings.cpp
   steps.cpp
   variables.cpp
 )

@@ -11,7 +11,7 @@
 #include "core/check/job.hpp"
 #include "core/check/variables.hpp"
 #include "core/crontab/anacron.hpp"
-#include "core/syntax/dialect_rules.hpp"
+#include "core/syntax/expression_reader.hpp"
 #include "core/text/words.hpp"
 #include "core/time/now.hpp"
 
@@ -21,15 +21,23 @@ namespace {
 /// Each finding holds its line, a message and a fix, so too many would fill the memory.
 constexpr std::size_t most_finding_bytes = std::size_t{256} << 20;
 
-/// cronx picks a value for `~` by a hash, which tells nothing of the one that cronie will pick.
+/// cronx picks values for `~` and `H` by its own hash, which tells nothing of those that another
+/// scheduler will pick.
 void note_random_value(const Line& line, Span expression, Dialect dialect,
                        std::vector<Finding>& findings) {
-  const std::size_t at = expression.in(line.text).find('~');
-  if (at == std::string_view::npos || rules_of(dialect).has(Feature::hash)) return;
-  findings.push_back(finding_at(line, {expression.offset + at, 1}, Severity::note, "random-time",
-                                fmt::format("{} picks this value at random each time it loads the "
-                                            "file, so cronx's times are only an example",
-                                            name_of(dialect))));
+  const DialectRules& rules = rules_of(dialect);
+  std::string_view how;
+  if (rules.has(Feature::random_value)) how = "at random each time it loads the file";
+  if (rules.has(Feature::random_letter)) how = "at random";
+  if (rules.has(Feature::hash)) how = "by a hash of the job's name";
+  if (how.empty() || dialect == Dialect::cron) return;
+  const std::optional<Syntax> syntax = syntax_of(expression.in(line.text), dialect);
+  if (!syntax || syntax->picks.empty()) return;
+  const Span pick = syntax->picks.front();
+  findings.push_back(finding_at(
+      line, {expression.offset + pick.offset, pick.length}, Severity::note, "random-time",
+      fmt::format("{} picks this value {}, so cronx's times are only an example", name_of(dialect),
+                  how)));
 }
 
 void sort_by_place(std::vector<Finding>& findings) {

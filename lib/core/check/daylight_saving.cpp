@@ -85,7 +85,7 @@ void report_clock_change(const Subject& subject, std::string_view code, const st
 }  // namespace
 
 void check_daylight_saving(const Subject& subject) {
-  if (!subject.schedule.is_fixed_time()) return;
+  if (!subject.schedule.is_fixed_time() || subject.is_picked(Field::hour)) return;
   const auto [disturbed_hours, gap, repeat] =
       coming_changes(subject.fields(), subject.zone, subject.now);
   const DstRule rule = subject.schedule.dst_rule();

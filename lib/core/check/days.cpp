@@ -18,9 +18,16 @@ namespace {
 /// dialect that cannot say that.
 std::string with_last_day(const Subject& subject) {
   DaysOfMonth days = subject.fields().days;
-  const bool has_last = subject.rules().has(Feature::last_and_nearest) &&
-                        (subject.rules().has(Feature::listed_dates) ||
-                         (days.numbered | days.nearest_weekday).size() == 1);
+  const DialectRules& rules = subject.rules();
+  const bool is_one_day = (days.numbered | days.nearest_weekday).size() == 1;
+  if (is_one_day && rules.has(Feature::calendar_event)) {
+    // A ~ takes the place of the dash before the day.
+    const Span day = subject.syntax.of(Field::day_of_month);
+    return replaced(subject.expression, between(day.offset - 1, day.end()), "~01");
+  }
+  const bool has_last =
+      rules.has(Feature::listed_dates) ||
+      (is_one_day && (rules.has(Feature::last_and_nearest) || rules.has(Feature::dollar_last)));
   const ValueSet late = ValueSet::range(29, 31);
   if (!(days.nearest_weekday & late).empty()) days.nearest_weekday_from_end.insert(0);
   if (!(days.numbered & late).empty()) {
@@ -32,7 +39,7 @@ std::string with_last_day(const Subject& subject) {
   }
   days.numbered = days.numbered - late;
   days.nearest_weekday = days.nearest_weekday - late;
-  return subject.with_field(Field::day_of_month, write_dates(days));
+  return subject.with_field(Field::day_of_month, write_dates(days, rules));
 }
 
 /// Which week of the month `days` are, from 0, if they are exactly one.
@@ -70,7 +77,8 @@ std::string with_both_days_required(const Subject& subject) {
 bool asks_for_both_on_purpose(const Subject& subject) {
   const std::string_view weekday = subject.written(Field::day_of_week);
   return weekday.starts_with('+') || weekday.starts_with("*/7,") ||
-         subject.written(Field::day_of_month).starts_with("*/32,");
+         subject.written(Field::day_of_month)
+             .starts_with(subject.rules().has(Feature::large_step) ? "*/32," : "*/31,");
 }
 
 void check_day_rule(const Subject& subject) {
@@ -108,9 +116,10 @@ void check_short_months(const Subject& subject) {
   const ValueSet days = fields.days.numbered | fields.days.nearest_weekday;
   // Ranges and steps run to the month's end on purpose, and so does a leap day.
   if (days.empty() || !fields.days.from_end.empty() || fields.months == ValueSet{2} ||
-      subject.written(Field::day_of_month).find_first_of("*?/-") != std::string_view::npos) {
+      subject.written(Field::day_of_month).find_first_of("*?/-.") != std::string_view::npos) {
     return;
   }
+  if (subject.syntax.of(Field::day_of_month).length == 0) return;
   const int day = days.last();
   // So does a list of every day from the 28th on.
   if (days.contains(ValueSet::range(28, day)) && day >= 28) return;
@@ -131,6 +140,8 @@ void check_short_months(const Subject& subject) {
 
 bool check_never_fires(const Subject& subject) {
   if (subject.schedule.next(subject.now, subject.zone)) return false;
+  // Another pick may well fire.
+  if (subject.is_picked(Field::day_of_month) || subject.is_picked(Field::month)) return false;
   std::string reason = "the clock jumps over every one of its times";
   Field field = Field::hour;
   std::string fix;
@@ -143,14 +154,15 @@ bool check_never_fires(const Subject& subject) {
              last && !subject.fields().years.is_every_year()) {
     reason = fmt::format("its last time was {}", format_time(*last, subject.zone));
     field = Field::year;
-    fix = subject.with_field(Field::year, "*");
+    if (subject.syntax.of(field).length > 0) fix = subject.with_field(field, "*");
   }
-  subject.report({"never-fires",
-                  {field},
-                  subject.syntax.of(field),
-                  "this never fires: " + reason,
-                  {.fix = fix},
-                  Severity::error});
+  subject.report(
+      {"never-fires",
+       {field},
+       subject.syntax.of(field).length > 0 ? subject.syntax.of(field) : subject.syntax.body,
+       "this never fires: " + reason,
+       {.fix = fix},
+       Severity::error});
   return true;
 }
 

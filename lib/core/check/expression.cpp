@@ -46,6 +46,7 @@ std::optional<Examined> examine(std::string_view text, const PlacedExpression& e
   const Subject subject{text, result.schedule, syntax, result.schedule.zone_or(expression.zone),
                         now,  result.issues};
   if (result.schedule.kind() == Schedule::Kind::fields && !check_never_fires(subject)) {
+    check_misreadings(subject);
     check_steps(subject);
     check_days(subject);
     check_daylight_saving(subject);

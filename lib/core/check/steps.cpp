@@ -106,6 +106,7 @@ Remedy remedy_for(const Subject& subject, const WrittenStep& step, int cycle) {
             subject.with_field(
                 step.field, fmt::format("{}/{}", written.substr(0, written.find('/')), divisor))};
   }
+  if (subject.is_picked(step.field)) return {};
   return {"keeps the same times, and says so outright", with_values_written(subject, step)};
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
@@ -46,9 +47,19 @@ struct Subject {
   Span day_fields() const {
     return between(syntax.of(Field::day_of_month).offset, syntax.of(Field::day_of_week).end());
   }
-  /// The expression with one field rewritten.
+  /// Whether the scheduler picks the field's values, so that those in `fields()` are an example.
+  bool is_picked(Field field) const {
+    const Span span = syntax.of(field).length > 0 ? syntax.of(field) : syntax.body;
+    return std::ranges::any_of(syntax.picks, [span](Span pick) {
+      return pick.offset >= span.offset && pick.end() <= span.end();
+    });
+  }
+  /// The expression with one field rewritten. `text` is spelled as in cron.
   std::string with_field(Field field, std::string_view text) const {
-    return replaced(expression, syntax.of(field), text);
+    std::string spelled;
+    for (const char c : text)
+      spelled += c == '-' && rules().has(Feature::calendar_event) ? ".." : std::string{c};
+    return replaced(expression, syntax.of(field), spelled);
   }
 
   void report(Issue issue) const { issues.push_back(std::move(issue)); }
@@ -63,6 +74,7 @@ struct Subject {
 /// Returns whether the schedule never fires, which makes the other checks pointless.
 bool check_never_fires(const Subject& subject);
 void check_days(const Subject& subject);
+void check_misreadings(const Subject& subject);
 void check_steps(const Subject& subject);
 void check_daylight_saving(const Subject& subject);
 

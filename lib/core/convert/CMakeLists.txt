@@ -1,5 +1,4 @@
 cronx_sources(cronx
   convert.cpp
   rewrite.cpp
-  systemd.cpp
 )

@@ -9,8 +9,8 @@
 #include <cronx/spelling.hpp>
 
 #include "core/convert/rewrite.hpp"
-#include "core/convert/systemd.hpp"
 #include "core/search/clock_change.hpp"
+#include "core/syntax/calendar_event_writer.hpp"
 #include "core/text/ascii.hpp"
 #include "core/time/now.hpp"
 #include "core/zone/offset.hpp"
@@ -22,7 +22,7 @@ namespace {
 /// A conversion that needs more lines than this is refused, since nobody would maintain them.
 constexpr std::size_t max_lines = 32;
 
-/// A dialect or systemd, as far as converting needs to know it.
+/// A dialect, as far as converting needs to know it.
 struct Target {
   std::string_view name;
   std::function<Written(const Fields&)> write;
@@ -212,12 +212,12 @@ Conversion convert_to_systemd(const Schedule& schedule, const ConvertOptions& op
   const std::optional<Zone> zone =
       schedule.kind() == Schedule::Kind::interval ? Zone::utc() : schedule.own_zone();
   if (zone && !has_name(*zone)) return refused("systemd", unnamed_zone);
-  Conversion conversion =
-      convert_to({.name = "systemd",
-                  .write = write_calendar_event,
-                  .dst_rule = [](const std::string&) { return systemd_dst_rule; },
-                  .merges_lines = true},
-                 schedule, options);
+  Conversion conversion = convert_to(
+      {.name = "systemd",
+       .write = write_calendar_event,
+       .dst_rule = [](const std::string&) { return rules_of(Dialect::systemd).other_dst; },
+       .merges_lines = true},
+      schedule, options);
   if (zone) {
     for (std::string& expression : conversion.expressions)
       expression += fmt::format(" {}", zone->name());

@@ -1,4 +1,7 @@
 cronx_sources(cronx
+  calendar_event_diagnosis.cpp
+  calendar_event_reader.cpp
+  calendar_event_writer.cpp
   diagnosis.cpp
   dialect_rules.cpp
   expression_reader.cpp

@@ -10,8 +10,10 @@
 
 #include <cronx/time.hpp>
 
+#include "core/syntax/calendar_event_diagnosis.hpp"
 #include "core/syntax/expression_reader.hpp"
 #include "core/syntax/repair.hpp"
+#include "core/syntax/translation.hpp"
 #include "core/syntax/writer.hpp"
 #include "core/text/ascii.hpp"
 #include "core/text/text.hpp"
@@ -26,6 +28,7 @@ using Kind = Fault::Kind;
 std::string allowed_values(Field field, const DialectRules& rules) {
   const Bounds bounds = bounds_of(field, rules);
   std::string text = fmt::format("{}-{}", bounds.least, bounds.most);
+  if (rules.has(Feature::numbers_only)) return text;
   if (field == Field::month) text += " or JAN-DEC";
   if (field == Field::day_of_week) text += " or SUN-SAT";
   return text;
@@ -41,6 +44,8 @@ std::string field_count_message(std::string_view body, const DialectRules& rules
   if (rules.has(Feature::six_with_year)) {
     layouts.emplace_back(five ? "6 (year last)" : "6 (minute hour day month weekday year)");
   }
+  if (rules.has(Feature::second_last))
+    layouts.emplace_back("6 (second last) or 7 (second and year last)");
   if (rules.has(Feature::seven_fields)) layouts.emplace_back("7 (second first, year last)");
   return fmt::format("found {}, but an expression has {}", counted(count_words(body), "field"),
                      fmt::join(layouts, " or "));
@@ -67,7 +72,8 @@ std::string valid_with(std::span<const Dialect> dialects, std::string_view text,
                        const DialectFilter& filter, std::string_view separator) {
   std::vector<std::string_view> names;
   for (const Dialect dialect : dialects) {
-    if (names.size() < 2 && !fault_in(text, {.dialect = dialect}) && (!filter || filter(dialect)))
+    if (names.size() < 2 && faithful_reading(text, {.dialect = dialect}) &&
+        (!filter || filter(dialect)))
       names.push_back(name_of(dialect));
   }
   return names.empty() ? "" : fmt::format("--dialect {}", fmt::join(names, separator));
@@ -101,6 +107,7 @@ bool is_within_field(Feature feature) {
     case Feature::words:
     case Feature::words_in_any_case:
     case Feature::midnight_word:
+    case Feature::no_annually:
     case Feature::reboot_word:
     case Feature::every_word:
     case Feature::every_in_days: return false;
@@ -129,6 +136,8 @@ std::string unsupported_message(const Fault& fault, std::string_view written) {
 std::string message_for(const Fault& fault, std::string_view text) {
   const DialectRules& rules = rules_of(fault.dialect);
   const std::string_view written = fault.span.in(text);
+  if (rules.has(Feature::calendar_event) && fault.kind != Kind::unsupported)
+    return calendar_event_message(fault, text);
   const auto in_field = [&](std::string_view problem) {
     return fmt::format("{}: {} {}", name_of(fault.field), in_quotes(written), problem);
   };
@@ -160,6 +169,18 @@ std::string message_for(const Fault& fault, std::string_view text) {
     case Kind::needs_one_question:
       return fmt::format("{} needs ? in exactly one of day of month and day of week",
                          name_of(fault.dialect));
+    case Kind::both_day_fields:
+    case Kind::needless_day_field:
+      return fmt::format(
+          "{} takes a day of month or a day of week, so one of them must be *{}",
+          name_of(fault.dialect),
+          fault.kind == Kind::both_day_fields ? "; for both, write two schedules" : "");
+    case Kind::seven_with_seconds:
+      return in_field(fmt::format("cannot be used: with six or seven fields, {} has no weekday 7",
+                                  name_of(fault.dialect)));
+    case Kind::bad_seconds_interval:
+      return fmt::format("{} is not an interval; {} takes 1 to 59 seconds, as in \"30 seconds\"",
+                         in_quotes(written), name_of(fault.dialect));
     default: return "the expression is empty; write one such as \"*/10 * * * *\"";
   }
 }
@@ -197,6 +218,10 @@ ParseError diagnose(const Fault& fault, std::string_view text, const ParseOption
     return ParseError{ambiguous_weekday_message(fault.span.in(text), choices), text, fault.span};
   }
 
+  // The scheduler may well take these, so there is nothing to mend.
+  if (fault.kind == Kind::fraction || fault.kind == Kind::zone_abbreviation)
+    return ParseError{message_for(fault, text), text, fault.span};
+
   const std::string elsewhere = valid_with(all_dialects, text, filter, " or ");
   const std::string fix = repair(text, options);
   if (fix.empty() && elsewhere.empty()) {
@@ -207,7 +232,8 @@ ParseError diagnose(const Fault& fault, std::string_view text, const ParseOption
           std::string{trim_end(text.substr(0, *command))}};
     }
   }
-  if (const auto slip = find_slip(text)) return ParseError{slip->message, text, slip->span, fix};
+  if (const auto slip = find_slip(text); slip && fault.kind != Kind::bad_seconds_interval)
+    return ParseError{slip->message, text, slip->span, fix};
   std::string message = message_for(fault, text);
   if (!elsewhere.empty()) message += "; it is valid with " + elsewhere;
   return ParseError{message, text, fault.span, fix};

@@ -12,6 +12,7 @@ using enum Feature;
 
 // The daylight-saving rules that the dialects use.
 constexpr DstRule once_a_day{DstGap::run, DstRepeat::first};
+constexpr DstRule at_every_chance{DstGap::run, DstRepeat::both};
 constexpr DstRule first_pass{DstGap::skip, DstRepeat::first};
 constexpr DstRule second_pass{DstGap::skip, DstRepeat::last};
 
@@ -58,7 +59,7 @@ constexpr std::array<DialectRules, all_dialects.size()> dialect_table{{
      .weekday_numbers = WeekdayNumbers::zero_to_six,
      .both_days = BothDays::if_one_holds_star,
      .fixed_time_dst = once_a_day,
-     .other_dst = {DstGap::run, DstRepeat::both},
+     .other_dst = at_every_chance,
      .shortest_gap = std::chrono::minutes{5}},
     {.dialect = Dialect::spring,
      .features = {six_with_seconds, open_step, large_step, question_in_days, last_and_nearest,
@@ -109,54 +110,69 @@ constexpr std::array<DialectRules, all_dialects.size()> dialect_table{{
      .fixed_time_dst = follows_clock,
      .other_dst = follows_clock},
     {.dialect = Dialect::cloudflare,
-     .features = {five_fields, open_step, wrapping_range, last_and_nearest, from_end,
-                  nearest_from_end, bare_last_weekday, utc_by_default},
+     .features = {five_fields, open_step, short_step, wrapping_range, lone_star, last_and_nearest,
+                  from_end, nearest_from_end, bare_last_weekday, capital_letters, utc_by_default,
+                  last_resort},
      .weekday_numbers = WeekdayNumbers::sunday_is_one,
      .both_days = BothDays::if_one_holds_star,
      .fixed_time_dst = follows_clock,
-     .other_dst = follows_clock},
+     .other_dst = follows_clock,
+     .reversed_range = ReversedRange::starts_early},
     {.dialect = Dialect::vercel,
-     .features = {five_fields, open_step, utc_by_default},
-     .weekday_numbers = WeekdayNumbers::zero_to_six,
-     .both_days = BothDays::always,
+     .features = {five_fields, numbers_only, open_step, large_step, utc_by_default, last_resort},
+     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .both_days = BothDays::one_must_be_star,
      .fixed_time_dst = follows_clock,
      .other_dst = follows_clock},
     {.dialect = Dialect::azure,
-     .features = {five_fields, six_with_seconds, full_names, open_step, large_step, utc_by_default},
+     .features = {five_fields, six_with_seconds, full_names, name_prefixes, open_step, large_step,
+                  zero_step, wrapping_range, utc_by_default, last_resort},
      .weekday_numbers = WeekdayNumbers::zero_to_six,
      .both_days = BothDays::always,
-     .fixed_time_dst = follows_clock,
-     .other_dst = follows_clock},
+     .fixed_time_dst = once_a_day,
+     .other_dst = follows_clock,
+     .reversed_range = ReversedRange::swapped},
     {.dialect = Dialect::jenkins,
-     .features = {five_fields, large_step, hash, words, midnight_word},
+     .features = {five_fields, numbers_only, large_step, hash, strict_hash, capital_letters, words,
+                  midnight_word, hashed_words, last_resort},
      .weekday_numbers = WeekdayNumbers::zero_to_seven,
      .both_days = BothDays::always,
      .fixed_time_dst = follows_clock,
      .other_dst = follows_clock},
     {.dialect = Dialect::npm_cron,
-     .features = {five_fields, six_with_seconds, open_step, large_step, words, words_in_any_case},
+     .features = {five_fields, six_with_seconds, open_step, large_step, words, words_in_any_case,
+                  no_annually, extra_words, last_resort},
      .weekday_numbers = WeekdayNumbers::zero_to_seven,
      .both_days = BothDays::if_one_is_full,
-     .fixed_time_dst = follows_clock,
-     .other_dst = follows_clock},
+     .fixed_time_dst = once_a_day,
+     .other_dst = once_a_day},
     {.dialect = Dialect::croniter,
-     .features = {five_fields, open_step, large_step, wrapping_range, words, midnight_word},
-     .weekday_numbers = WeekdayNumbers::zero_to_seven,
-     .both_days = BothDays::if_one_holds_star,
-     .fixed_time_dst = follows_clock,
-     .other_dst = follows_clock},
+     .features = {five_fields,      second_last,       open_step,       large_step,
+                  wrapping_range,   equal_ends_whole,  random_letter,   question_in_days,
+                  last_and_nearest, listed_dates,      listed_weekdays, letter_first,
+                  range_to_last,    ranged_occurrence, nearest_alone,   nearest_clamped,
+                  weekdays_unmixed, special_day_wins,  words,           words_in_any_case,
+                  midnight_word,    hourly_skips_gap,  last_resort},
+     .weekday_numbers = WeekdayNumbers::seven_is_zero,
+     .both_days = BothDays::if_one_holds_star_or_is_full_beside_one,
+     .fixed_time_dst = at_every_chance,
+     .other_dst = at_every_chance,
+     .reversed_range = ReversedRange::resumes_late,
+     .last_year = 2099},
     {.dialect = Dialect::pg_cron,
-     .features = {five_fields, words, midnight_word, reboot_word, utc_by_default},
+     .features = {five_fields, extra_fields_ignored, seconds_interval, wrapping_range, dollar_last,
+                  words, midnight_word, reboot_word, restart_word, utc_by_default, last_resort},
      .weekday_numbers = WeekdayNumbers::zero_to_seven,
      .both_days = BothDays::if_one_begins_with_star,
      .fixed_time_dst = follows_clock,
-     .other_dst = follows_clock},
+     .other_dst = follows_clock,
+     .reversed_range = ReversedRange::unreliable},
     {.dialect = Dialect::systemd,
-     .features = {five_fields},
-     .weekday_numbers = WeekdayNumbers::zero_to_seven,
+     .features = {calendar_event, last_resort},
+     .weekday_numbers = WeekdayNumbers::zero_to_six,
      .both_days = BothDays::always,
-     .fixed_time_dst = follows_clock,
-     .other_dst = follows_clock},
+     .fixed_time_dst = first_pass,
+     .other_dst = first_pass},
 }};
 
 static_assert(std::ranges::all_of(all_dialects,
@@ -190,6 +206,15 @@ std::string_view describe(Feature feature) {
     case hash_last: return "#L";
     case bare_last_weekday: return "L without a day";
     case both_days_plus: return "way to ask for both a date and a weekday";
+    case numbers_only: return "names for months or days";
+    case capital_letters: return "L, W or H in lower case";
+    case short_step: return "step as large as its field";
+    case lone_star: return "* in a list";
+    case strict_hash: return "step larger than the range of its H";
+    case letter_first: return "L after a weekday, only before its number";
+    case nearest_alone: return "W after L or in a list";
+    case weekdays_unmixed: return "list of plain weekdays with ones that have L or #";
+    case no_annually: return "@annually";
     case words: return "@ words";
     case words_in_any_case: return "@ words in upper case";
     case midnight_word: return "@midnight";
@@ -198,11 +223,6 @@ std::string_view describe(Feature feature) {
     case every_in_days: return "duration in days, or without a unit";
     default: return "such form";
   }
-}
-
-bool picks_own_times(std::string_view expression, Dialect dialect) {
-  if (dialect == Dialect::pg_cron) return lowered(expression).contains("second");
-  return dialect == Dialect::jenkins && expression.find_first_of("H@") != std::string_view::npos;
 }
 
 std::optional<Dialect> dialect_named(std::string_view name) {

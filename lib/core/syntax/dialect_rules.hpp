@@ -2,7 +2,7 @@
 
 // Each dialect is one row of data for the one parser and the one search.
 
-#include <cstdint>
+#include <bitset>
 #include <initializer_list>
 
 #include <cronx/schedule.hpp>
@@ -17,6 +17,10 @@ enum class Feature {
   seven_fields,
   zone_prefix,  // CRON_TZ=Zone
   wrapper,      // cron(...)
+  second_last,  // a sixth field is the second, and a seventh the year; then no weekday is 7
+  extra_fields_ignored,  // fields after the fifth have no effect
+  seconds_interval,      // 30 seconds
+  calendar_event,        // Mon..Fri 09:30, in place of fields
   // Within a field
   full_names,            // MONDAY
   open_step,             // 5/20
@@ -41,6 +45,23 @@ enum class Feature {
   hash_last,             // FRI#L
   bare_last_weekday,     // L is Saturday
   both_days_plus,        // +FRI
+  numbers_only,          // MON and JAN are refused
+  name_prefixes,         // MO and SEPT
+  capital_letters,       // l, w and h are refused
+  short_step,  // a step must lead to a second value of its field, so */12 is refused for months
+  zero_step,   // */0 is *
+  lone_star,   // *,5 is refused, and the star of 5,* is the field's first value
+  equal_ends_whole,  // 5-5 is every value
+  strict_hash,    // the step of H must fit its range, H/1 is H, and the days of H/2 end at the 28th
+  random_letter,  // R, as a whole field, is like H but random
+  dollar_last,    // $ is the last day
+  letter_first,   // L5 and W15; 5L is refused
+  range_to_last,  // 25-L
+  ranged_occurrence,  // MON-FRI#2
+  nearest_alone,      // LW and 1,15W are refused
+  nearest_clamped,    // 31W is LW, since a day that the month lacks stands for its last
+  weekdays_unmixed,   // MON,FRI#2 is refused
+  special_day_wins,   // 15W, MON#2 or L5 puts the other day field out of action
   // Words
   words,  // @daily
   words_in_any_case,
@@ -48,7 +69,13 @@ enum class Feature {
   reboot_word,
   every_word,
   every_in_days,  // @every 2d, and @every 90 with no unit
+  no_annually,    // @annually is refused
+  extra_words,    // @minutely
+  hashed_words,   // @daily is H H * * *
+  restart_word,   // @restart is @reboot
   // Defaults and crontabs
+  hourly_skips_gap,  // a schedule of every hour does not fire at a jump of the clock
+  last_resort,       // its reading of a text guides a fix only if no other dialect has one
   utc_by_default,
   literal_percent,
   paired_backslash,       // two backslashes in a command are one
@@ -65,15 +92,12 @@ std::string_view describe(Feature feature);
 class Features {
 public:
   constexpr Features(std::initializer_list<Feature> features) {
-    for (const Feature feature : features) bits_ |= bit(feature);
+    for (const Feature feature : features) bits_.set(static_cast<std::size_t>(feature));
   }
-  constexpr bool has(Feature feature) const { return (bits_ & bit(feature)) != 0; }
+  constexpr bool has(Feature feature) const { return bits_[static_cast<std::size_t>(feature)]; }
 
 private:
-  static constexpr std::uint64_t bit(Feature feature) {
-    return std::uint64_t{1} << static_cast<int>(feature);
-  }
-  std::uint64_t bits_ = 0;
+  std::bitset<128> bits_;
 };
 
 enum class WeekdayNumbers {
@@ -87,11 +111,23 @@ enum class WeekdayNumbers {
 /// When a day must match both day fields. Otherwise either will do.
 enum class BothDays {
   if_one_begins_with_star,
-  if_one_holds_star,            ///< `*` or `?` as a member
-  if_one_holds_star_or_step_1,  ///< or `*/1`
-  if_one_is_full,               ///< it holds every value, however that is spelled
+  if_one_holds_star,                        ///< `*` or `?` as a member
+  if_one_holds_star_or_step_1,              ///< or `*/1`
+  if_one_is_full,                           ///< it holds every value, however that is spelled
+  if_one_holds_star_or_is_full_beside_one,  ///< or holds every value while the other begins with
+                                            ///< `*`
   always,
   one_must_be_question,
+  one_must_be_star,
+};
+
+/// What a range such as `22-2` means, in a dialect that has Feature::wrapping_range.
+enum class ReversedRange {
+  wraps,
+  swapped,       ///< It is `2-22`.
+  starts_early,  ///< It is `21-2`, unless it has a step.
+  resumes_late,  ///< After the field's end a step lands one late, unless on the first value.
+  unreliable,    ///< It is accepted, and its values depend on the release. cronx lets it wrap.
 };
 
 /// The rule of a scheduler that makes no allowance for daylight saving.
@@ -104,6 +140,7 @@ struct DialectRules {
   BothDays both_days;
   DstRule fixed_time_dst;
   DstRule other_dst;
+  ReversedRange reversed_range = ReversedRange::wraps;
   int last_year = Years::max;
   /// The scheduler accepts closer times, but does not run them.
   std::chrono::minutes shortest_gap{};

@@ -5,6 +5,7 @@
 
 #include <cronx/time.hpp>
 
+#include "core/syntax/calendar_event_reader.hpp"
 #include "core/syntax/field_reader.hpp"
 #include "core/text/scanner.hpp"
 #include "core/text/words.hpp"
@@ -24,6 +25,13 @@ std::optional<std::string_view> zone_in_prefix(std::string_view word) {
   if (!equal_ignoring_case(name, "CRON_TZ") && !equal_ignoring_case(name, "TZ"))
     return std::nullopt;
   return unquote(word.substr(equals + 1));
+}
+
+const NamedExpression* find_word(std::span<const NamedExpression> table, std::string_view word) {
+  const auto found = std::ranges::find_if(table, [word](const NamedExpression& named) {
+    return equal_ignoring_case(word, named.word);
+  });
+  return found == table.end() ? nullptr : &*found;
 }
 
 /// The state of one call of ExpressionReader::read(). Every function that returns false has set the
@@ -46,7 +54,9 @@ public:
     schedule_.dialect_ = rules().dialect;
     const bool opens_with_field =
         begin < text().size() && (text()[begin] == '*' || is_digit(text()[begin]));
-    if (opens_with_field) return read_fields(begin);
+    if (opens_with_field && !rules().has(Feature::calendar_event) &&
+        !rules().has(Feature::seconds_interval))
+      return read_fields(begin);
     return read_any_form(begin);
   }
 
@@ -55,6 +65,8 @@ private:
   struct Layout {
     bool with_seconds = false;
     bool with_year = false;
+    /// The second stands after the weekday.
+    bool with_late_seconds = false;
   };
 
   struct Spellings {
@@ -69,9 +81,11 @@ private:
     return false;
   }
 
-  bool require(Feature feature, Span span) {
-    if (rules().has(feature)) return true;
-    context_.fault = {.kind = Fault::Kind::unsupported, .span = span, .feature = feature};
+  bool require(Feature feature, Span span) { return rules().has(feature) || refuse(feature, span); }
+
+  bool refuse(Feature feature, Span span, Field field = Field::minute) {
+    context_.fault = {
+        .kind = Fault::Kind::unsupported, .span = span, .field = field, .feature = feature};
     return false;
   }
 
@@ -79,11 +93,16 @@ private:
     if (context_.syntax != nullptr) context_.syntax->body = between(begin, text().size());
   }
 
-  /// Reads any zone prefix, and then an `@` word, AWS's `cron(...)`, or bare fields.
+  /// Reads any zone prefix, and then a calendar event, an `@` word, AWS's `cron(...)`, pg_cron's
+  /// interval, or bare fields.
   [[gnu::noinline]] bool read_any_form(std::size_t begin) {
     if (!read_zone_prefix(begin)) return false;
     if (begin == text().size()) return fail(Fault::Kind::empty, {begin, 0});
+    if (rules().has(Feature::calendar_event)) return read_event(begin);
     if (text()[begin] == '@') return read_at_word(word_from(text(), begin));
+    if (rules().has(Feature::seconds_interval) && looks_like_interval(begin))
+      return read_seconds_interval(begin);
+    if (rules().has(Feature::extra_fields_ignored)) drop_extra_fields(begin);
 
     constexpr std::string_view opening = "cron(";
     if (equal_ignoring_case(text().substr(begin, opening.size()), opening)) {
@@ -96,6 +115,53 @@ private:
       begin = skip_blanks(text(), begin + opening.size());
     }
     return read_fields(begin);
+  }
+
+  bool read_event(std::size_t begin) {
+    const std::optional<CalendarEvent> event = read_calendar_event(context_, begin);
+    if (!event) return false;
+    schedule_.own_zone_ = event->zone;
+    set_daylight_saving(event->is_fixed_time);
+    return true;
+  }
+
+  /// Whether the text is a number and then a word.
+  bool looks_like_interval(std::size_t begin) const {
+    Scanner scanner{text(), begin};
+    if (!scanner.take_number()) return false;
+    const Span unit = word_from(text(), scanner.position());
+    return unit.length > 0 && unit.end() == text().size() && is_letter(text()[unit.offset]);
+  }
+
+  /// Such as `30 seconds`.
+  bool read_seconds_interval(std::size_t begin) {
+    Scanner scanner{text(), begin};
+    const auto count = scanner.take_number(1, 59);
+    const std::string unit = lowered(word_from(text(), scanner.position()).in(text()));
+    const Span whole = between(begin, text().size());
+    if (!count || (unit != "second" && unit != "seconds"))
+      return fail(Fault::Kind::bad_seconds_interval, whole);
+    schedule_.kind_ = Schedule::Kind::interval;
+    schedule_.interval_ = std::chrono::seconds{*count};
+    note_pick(context_, whole);
+    return true;
+  }
+
+  /// Cuts the text after its fifth word, if the rest could be other dialects' last fields. Other
+  /// words stay and are a fault, since in a crontab they are the command.
+  void drop_extra_fields(std::size_t begin) {
+    std::size_t end = begin;
+    for (int count = 0; count < 5; ++count) end = word_from(text(), end).end();
+    if (end == text().size()) return;
+    for (Span word = word_from(text(), end); word.length > 0;
+         word = word_from(text(), word.end())) {
+      if (!field_in(rules_of(Dialect::cron), Field::day_of_week, word.offset) &&
+          !field_in(rules_of(Dialect::cron), Field::year, word.offset))
+        return;
+    }
+    note_misreading(context_, {Misreading::Kind::extra_fields, Field::year,
+                               between(skip_blanks(text(), end), text().size())});
+    context_.text = text().substr(0, end);
   }
 
   /// Moves `begin` past the prefix, if there is one.
@@ -118,16 +184,23 @@ private:
       return require_word(Feature::every_word, span) &&
              read_interval(word_from(text(), span.end()));
     }
-    if (is("@reboot")) {
+    if (is("@reboot") || (is("@restart") && rules().has(Feature::restart_word))) {
       schedule_.kind_ = Schedule::Kind::reboot;
       return require_word(Feature::reboot_word, span) && expect_end(span.end());
     }
-    const auto named = std::ranges::find_if(named_expressions, is, &NamedExpression::word);
-    if (named == named_expressions.end()) return fail(Fault::Kind::unknown_word, span);
+    const NamedExpression* named = find_word(named_expressions, word);
+    if (named == nullptr && rules().has(Feature::extra_words))
+      named = find_word(extra_expressions, word);
+    if (named == nullptr) return fail(Fault::Kind::unknown_word, span);
+    if (is("@annually") && rules().has(Feature::no_annually))
+      return refuse(Feature::no_annually, span);
     const Feature needed = is("@midnight") ? Feature::midnight_word : Feature::words;
     if (!require_word(needed, span) || !expect_end(span.end())) return false;
 
-    const Schedule meant = Schedule::parse(named->expression);
+    const bool is_hashed = rules().has(Feature::hashed_words);
+    if (is_hashed) note_pick(context_, span);
+    const Schedule meant = Schedule::parse(is_hashed ? named->hashed : named->expression,
+                                           {.seed = context_.options.seed});
     schedule_.fields_ = meant.fields_;
     set_daylight_saving(meant.fixed_time_);
     return true;
@@ -168,10 +241,60 @@ private:
     if (context_.syntax != nullptr) context_.syntax->fields = spans_of_fields(begin, layout);
     if (!check_question_marks(begin, layout, spellings.date, spellings.weekday)) return false;
 
-    const bool both_days = asks_for_both(spellings.date) || asks_for_both(spellings.weekday);
+    const bool both_days = asks_for_both(spellings.date, spellings.weekday) ||
+                           asks_for_both(spellings.weekday, spellings.date);
     schedule_.fields_.day_rule = both_days ? DayRule::both : DayRule::either;
     set_daylight_saving(!spellings.minute.begins_with_star && !spellings.hour.begins_with_star);
+    const bool limits_days =
+        rules().both_days == BothDays::one_must_be_star || rules().has(Feature::special_day_wins);
+    return !limits_days || apply_day_limits(begin, layout, spellings);
+  }
+
+  /// The rules about the day fields that few dialects have.
+  [[gnu::noinline]] bool apply_day_limits(std::size_t begin, Layout layout,
+                                          const Spellings& spellings) {
+    const Span date = span_of_field(Field::day_of_month, begin, layout);
+    const Span weekday = span_of_field(Field::day_of_week, begin, layout);
+    const Fields& fields = schedule_.fields_;
+    if (rules().both_days == BothDays::one_must_be_star && !spellings.date.holds_star &&
+        !spellings.weekday.holds_star) {
+      if (fields.days.is_every_day())
+        return fail(Fault::Kind::needless_day_field, date, Field::day_of_month);
+      return fail(fields.weekdays.is_every_day() ? Fault::Kind::needless_day_field
+                                                 : Fault::Kind::both_day_fields,
+                  weekday, Field::day_of_week);
+    }
+    if (rules().has(Feature::weekdays_unmixed) && !fields.weekdays.is_plain() &&
+        !fields.weekdays.every.empty())
+      return refuse(Feature::weekdays_unmixed, weekday, Field::day_of_week);
+    if (layout.with_late_seconds && names_seven(weekday))
+      return fail(Fault::Kind::seven_with_seconds, weekday, Field::day_of_week);
+    if (rules().has(Feature::special_day_wins) && fields.day_rule == DayRule::either)
+      let_special_day_win(date, weekday);
     return true;
+  }
+
+  /// Whether a valid day-of-week field has 7 as a day, and not only as a step.
+  bool names_seven(Span field) const {
+    DialectRules to_six = rules();
+    to_six.weekday_numbers = WeekdayNumbers::zero_to_six;
+    return !field_in(to_six, Field::day_of_week, field.offset);
+  }
+
+  void let_special_day_win(Span date, Span weekday) {
+    Fields& fields = schedule_.fields_;
+    const bool date_wins =
+        !(fields.days.nearest_weekday | fields.days.nearest_weekday_from_end).empty();
+    const bool weekday_wins = !fields.weekdays.is_plain();
+    if (!date_wins && !weekday_wins) return;
+    fields.day_rule = DayRule::both;
+    if (!date_wins) {
+      fields.days = Fields{}.days;
+      note_misreading(context_, {Misreading::Kind::day_field, Field::day_of_month, date});
+    } else if (!weekday_wins) {
+      fields.weekdays = Fields{}.weekdays;
+      note_misreading(context_, {Misreading::Kind::day_field, Field::day_of_week, weekday});
+    }
   }
 
   /// Discards what a wrong guess has read, and reads the layout that the number of fields implies.
@@ -181,7 +304,7 @@ private:
     layout = *counted;
     schedule_.fields_ = {};
     spellings = {};
-    if (context_.syntax != nullptr) context_.syntax->steps.clear();
+    if (context_.syntax != nullptr) *context_.syntax = {.body = context_.syntax->body};
     return read_layout(begin, layout, spellings);
   }
 
@@ -195,6 +318,7 @@ private:
            read_next(scanner, Field::day_of_month, spellings.date) &&
            read_next(scanner, Field::month, spellings.month) &&
            read_next(scanner, Field::day_of_week, spellings.weekday) &&
+           (!layout.with_late_seconds || read_next(scanner, Field::second, spellings.second)) &&
            (!layout.with_year || read_next(scanner, Field::year, spellings.year)) && scanner.done();
   }
 
@@ -238,6 +362,8 @@ private:
     if (count == 5 && rules().has(Feature::five_fields)) return Layout{};
     if (count == 6 && rules().has(Feature::six_with_seconds)) return Layout{.with_seconds = true};
     if (count == 6 && rules().has(Feature::six_with_year)) return Layout{.with_year = true};
+    if ((count == 6 || count == 7) && rules().has(Feature::second_last))
+      return Layout{.with_year = count == 7, .with_late_seconds = true};
     if (count == 7 && rules().has(Feature::seven_fields)) {
       return Layout{.with_seconds = true, .with_year = true};
     }
@@ -250,6 +376,10 @@ private:
     for (std::size_t index = layout.with_seconds ? 0 : 1; begin < text().size(); ++index) {
       spans[index] = word_from(text(), begin);
       begin = skip_blanks(text(), spans[index].end());
+      if (layout.with_late_seconds && static_cast<Field>(index) == Field::day_of_week) {
+        spans[0] = word_from(text(), begin);
+        begin = skip_blanks(text(), spans[0].end());
+      }
     }
     return spans;
   }
@@ -278,21 +408,31 @@ private:
   }
 
   [[gnu::noinline]] bool quartz_reads_other_days(std::size_t position) const {
-    Fields in_quartz;
+    const auto in_quartz = field_in(rules_of(Dialect::quartz), Field::day_of_week, position);
+    return in_quartz && in_quartz->weekdays != schedule_.fields_.weekdays;
+  }
+
+  /// What the one field at `position` would be under other rules, if it would be valid.
+  std::optional<Fields> field_in(const DialectRules& other, Field field,
+                                 std::size_t position) const {
+    Fields fields;
     FieldSpelling spelling;
-    FieldContext context{text(), &rules_of(Dialect::quartz), context_.options, in_quartz, nullptr};
-    return read_field(context, Field::day_of_week, position, spelling) &&
-           in_quartz.weekdays != schedule_.fields_.weekdays;
+    FieldContext context{text(), &other, context_.options, fields, nullptr};
+    if (!read_field(context, field, position, spelling)) return std::nullopt;
+    return fields;
   }
 
   /// Whether the spelling of one day field means that a day must match both of them.
-  bool asks_for_both(const FieldSpelling& day) const {
+  bool asks_for_both(const FieldSpelling& day, const FieldSpelling& other) const {
     switch (rules().both_days) {
       case BothDays::if_one_begins_with_star: return day.begins_with_star || day.begins_with_plus;
       case BothDays::if_one_holds_star: return day.holds_star;
       case BothDays::if_one_holds_star_or_step_1: return day.holds_star || day.holds_star_step_1;
       case BothDays::if_one_is_full: return day.holds_every_value;
+      case BothDays::if_one_holds_star_or_is_full_beside_one:
+        return day.holds_star || (day.holds_every_value && other.begins_with_star);
       case BothDays::always:
+      case BothDays::one_must_be_star:
       case BothDays::one_must_be_question: break;
     }
     return true;
@@ -301,6 +441,8 @@ private:
   void set_daylight_saving(bool fixed_time) {
     schedule_.fixed_time_ = fixed_time;
     schedule_.dst_rule_ = fixed_time ? rules().fixed_time_dst : rules().other_dst;
+    if (rules().has(Feature::hourly_skips_gap) && schedule_.fields_.hours == all_hours)
+      schedule_.dst_rule_.gap = DstGap::skip;
     if (!fixed_time) return;
     if (context_.options.dst_gap) schedule_.dst_rule_.gap = *context_.options.dst_gap;
     if (context_.options.dst_repeat) schedule_.dst_rule_.repeat = *context_.options.dst_repeat;

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <optional>
+#include <span>
 #include <string_view>
 
 #include <cronx/schedule.hpp>
@@ -32,6 +33,14 @@ inline std::optional<Fault> fault_in(std::string_view text, const ParseOptions& 
   return ExpressionReader::read(text, options, schedule);
 }
 
+/// Where the parts of `text` stand. Empty unless it is valid.
+inline std::optional<Syntax> syntax_of(std::string_view text, Dialect dialect) {
+  Schedule schedule = ExpressionReader::blank();
+  Syntax syntax;
+  if (ExpressionReader::read(text, {.dialect = dialect}, schedule, &syntax)) return std::nullopt;
+  return syntax;
+}
+
 /// The number of blank-separated words.
 int count_words(std::string_view text);
 
@@ -40,16 +49,28 @@ std::optional<std::string_view> zone_in_prefix(std::string_view word);
 
 struct NamedExpression {
   std::string_view word;
-  /// Five fields, in the `cron` dialect.
+  /// In the `cron` dialect.
   std::string_view expression;
+  /// What it is with Feature::hashed_words.
+  std::string_view hashed{};
 };
 
-inline constexpr std::array<NamedExpression, 7> named_expressions{{{"@yearly", "0 0 1 1 *"},
-                                                                   {"@annually", "0 0 1 1 *"},
-                                                                   {"@monthly", "0 0 1 * *"},
-                                                                   {"@weekly", "0 0 * * 0"},
-                                                                   {"@daily", "0 0 * * *"},
-                                                                   {"@midnight", "0 0 * * *"},
-                                                                   {"@hourly", "0 * * * *"}}};
+inline constexpr std::array<NamedExpression, 7> named_expressions{
+    {{"@yearly", "0 0 1 1 *", "H H H H *"},
+     {"@annually", "0 0 1 1 *", "H H H H *"},
+     {"@monthly", "0 0 1 * *", "H H H * *"},
+     {"@weekly", "0 0 * * 0", "H H * * H"},
+     {"@daily", "0 0 * * *", "H H * * *"},
+     {"@midnight", "0 0 * * *", "H H(0-2) * * *"},
+     {"@hourly", "0 * * * *", "H * * * *"}}};
+
+/// Those of Feature::extra_words.
+inline constexpr std::array<NamedExpression, 4> extra_expressions{{{"@secondly", "* * * * * *"},
+                                                                   {"@minutely", "* * * * *"},
+                                                                   {"@weekdays", "0 0 * * 1-5"},
+                                                                   {"@weekends", "0 0 * * 0,6"}}};
+
+/// The entry of `table` for `word`, in any letter case, or null.
+const NamedExpression* find_word(std::span<const NamedExpression> table, std::string_view word);
 
 }  // namespace cronx

@@ -3,6 +3,7 @@
 // Reads one field of an expression, such as `1-5,10/2` or `MON#2`.
 
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -33,6 +34,10 @@ struct FieldSpelling {
   bool begins_with_plus = false;
 };
 
+/// These two add to `context.syntax`, if there is one.
+void note_misreading(FieldContext& context, const Misreading& misreading);
+void note_pick(FieldContext& context, Span span);
+
 /// Reads the field at `position` into `context.fields`, and moves `position` to the field's end. If
 /// it returns false, it has set `context.fault`.
 [[nodiscard]] bool read_field(FieldContext& context, Field field, std::size_t& position,
@@ -40,6 +45,12 @@ struct FieldSpelling {
 
 /// The names that a field takes for its values, in the order of the values.
 [[nodiscard]] std::span<const std::string_view> value_names(Field field);
+
+/// Which of value_names() `letters` is, whole or as its first three letters.
+[[nodiscard]] std::optional<int> index_of_name(std::string_view letters, Field field);
+
+/// The first of value_names() that begins with `letters`.
+[[nodiscard]] std::optional<int> index_of_prefix(std::string_view letters, Field field);
 
 /// The set that holds a field's values, other than those with `L`, `W` or `#`. The year has none.
 constexpr ValueSet* plain_values(Fields& fields, Field field) {

@@ -1,5 +1,7 @@
 // The public ways into the parser.
 
+#include <algorithm>
+
 #include <cronx/spelling.hpp>
 
 #include "core/syntax/diagnosis.hpp"
@@ -30,14 +32,18 @@ Zone Schedule::zone_or(const std::optional<Zone>& given) const {
 }
 
 std::vector<WrittenField> written_fields(std::string_view expression, Dialect dialect) {
-  Schedule schedule = ExpressionReader::blank();
-  Syntax syntax;
+  const Syntax syntax = syntax_of(expression, dialect).value_or(Syntax{});
   std::vector<WrittenField> fields;
-  if (ExpressionReader::read(expression, {.dialect = dialect}, schedule, &syntax)) return fields;
   for (std::size_t i = 0; i < syntax.fields.size(); ++i) {
     if (syntax.fields[i].length > 0) fields.push_back({static_cast<Field>(i), syntax.fields[i]});
   }
+  std::ranges::sort(fields, {}, [](const WrittenField& field) { return field.span.offset; });
   return fields;
+}
+
+bool picks_own_times(std::string_view expression, Dialect dialect) {
+  const std::optional<Syntax> syntax = syntax_of(expression, dialect);
+  return syntax && !syntax->picks.empty();
 }
 
 }  // namespace cronx

@@ -8,9 +8,11 @@
 
 #include <cronx/time.hpp>
 
+#include "core/syntax/calendar_event_diagnosis.hpp"
 #include "core/syntax/expression_reader.hpp"
 #include "core/syntax/field_reader.hpp"
 #include "core/syntax/translation.hpp"
+#include "core/syntax/writer.hpp"
 #include "core/text/text.hpp"
 #include "core/text/words.hpp"
 #include "core/zone/database.hpp"
@@ -66,17 +68,17 @@ Guess nearest_name(std::string_view written, Field field) {
   return name ? Guess{uppered(name->substr(0, 3))} : std::nullopt;
 }
 
-/// The words of FreeBSD's cron, npm's cron, Airflow and systemd.
-constexpr NamedExpression foreign_words[] = {
-    {"@every_second", "* * * * * *"}, {"@secondly", "* * * * * *"},
-    {"@every_minute", "* * * * *"},   {"@minutely", "* * * * *"},
-    {"@weekdays", "0 0 * * 1-5"},     {"@weekends", "0 0 * * 0,6"},
-    {"@quarterly", "0 0 1 */3 *"},    {"@semiannually", "0 0 1 1,7 *"}};
+/// The words of FreeBSD's cron, Airflow and systemd.
+constexpr NamedExpression foreign_words[] = {{"@every_second", "* * * * * *"},
+                                             {"@every_minute", "* * * * *"},
+                                             {"@quarterly", "0 0 1 */3 *"},
+                                             {"@semiannually", "0 0 1 1,7 *"}};
 
 Guess nearest_word(std::string_view written, Dialect dialect) {
-  for (const NamedExpression& foreign : foreign_words) {
-    if (equal_ignoring_case(written, foreign.word))
-      return translated(std::array{Schedule::parse(foreign.expression)}, dialect);
+  for (const NamedExpression* foreign :
+       {find_word(foreign_words, written), find_word(extra_expressions, written)}) {
+    if (foreign != nullptr)
+      return translated(std::array{Schedule::parse(foreign->expression)}, dialect);
   }
   std::vector<std::string_view> words{"@reboot", "@every"};
   for (const NamedExpression& named : named_expressions) words.push_back(named.word);
@@ -127,6 +129,12 @@ Guess supported_spelling(const Fault& fault, std::string_view written) {
     case Feature::full_names: return nearest_name(written, fault.field);
     case Feature::words_in_any_case: return lowered(written);
     case Feature::midnight_word: return "@daily";
+    case Feature::no_annually: return "@yearly";
+    case Feature::capital_letters: return uppered(written);
+    case Feature::numbers_only:
+      return index_of_name(written, fault.field).transform([&](int index) {
+        return std::to_string(index + bounds_of(fault.field, rules_of(fault.dialect)).least);
+      });
     case Feature::every_in_days: return without_days(written);
     case Feature::open_step:
       return replaced(
@@ -146,6 +154,9 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
     case Fault::Kind::bad_interval: return nearest_duration(written);
     case Fault::Kind::unsupported: return supported_spelling(fault, written);
     case Fault::Kind::unclosed_wrapper: return ")";
+    case Fault::Kind::needless_day_field: return "*";
+    case Fault::Kind::seven_with_seconds:
+      return weekdays_in_cron(written).transform(write_weekday_names);
     case Fault::Kind::needs_one_question:
       if (written == "*") return "?";
       if (written == "?") return "*";
@@ -187,8 +198,23 @@ Guess respelled_day(const Fault& fault, std::string_view text) {
   return replaced(text, span, fmt::format("{}{}", day, letter));
 }
 
+/// A weekday 0 shows that the field's other numbers count from Sunday as 0 too, so where Sunday is
+/// 1 all of them become names.
+Guess renumbered_weekdays(const Fault& fault, std::string_view text) {
+  if (fault.kind != Fault::Kind::out_of_range || fault.field != Field::day_of_week ||
+      rules_of(fault.dialect).weekday_numbers != WeekdayNumbers::sunday_is_one)
+    return std::nullopt;
+  const Span field = word_from(text, text.find_last_of(" \t", fault.span.offset) + 1);
+  const auto weekdays = weekdays_in_cron(field.in(text));
+  if (!weekdays) return std::nullopt;
+  return replaced(text, field, write_weekday_names(*weekdays));
+}
+
 Guess repaired_once(const Fault& fault, std::string_view text) {
   if (const auto slip = find_slip(text)) return replaced(text, slip->span, slip->replacement);
+  if (rules_of(fault.dialect).has(Feature::calendar_event))
+    return mended_calendar_event(fault, text);
+  if (auto renumbered = renumbered_weekdays(fault, text)) return renumbered;
   if (auto respelled = respelled_day(fault, text)) return respelled;
   if (const auto replacement = replacement_for(fault, text))
     return replaced(text, fault.span, *replacement);

@@ -34,6 +34,16 @@ struct Fault {
     unsupported,
     needs_one_question,
     ambiguous_weekday,
+    both_day_fields,
+    needless_day_field,
+    seven_with_seconds,
+    bad_seconds_interval,
+    // Only in calendar events
+    reversed_range,
+    idle_repetition,
+    too_far_from_end,
+    fraction,
+    zone_abbreviation,
   };
 
   Kind kind = Kind::empty;
@@ -54,13 +64,27 @@ struct WrittenStep {
   bool open;
 };
 
+/// A part that the dialect accepts, but does not give the meaning that it seems to have.
+struct Misreading {
+  enum class Kind { reversed_range, equal_ends, listed_star, zero_step, day_field, extra_fields };
+
+  Kind kind;
+  Field field;
+  Span span;
+  /// The values that a member seems to name. It may be empty.
+  ValueSet meant{};
+};
+
 /// Where the parts of a valid expression stand.
 struct Syntax {
   /// By Field. Empty where the field is not written.
   std::array<Span, 7> fields{};
-  /// All but the zone prefix.
+  /// All but the zone.
   Span body{};
   std::vector<WrittenStep> steps{};
+  std::vector<Misreading> misreadings{};
+  /// Each `H`, `~`, word or interval for which the scheduler picks values that cronx cannot know.
+  std::vector<Span> picks{};
 
   Span of(Field field) const { return fields[static_cast<std::size_t>(field)]; }
 };

@@ -27,12 +27,23 @@ std::optional<Fields> fields_of(const Schedule& schedule) {
 
 }  // namespace
 
+std::optional<Schedule> faithful_reading(std::string_view text, const ParseOptions& options) {
+  Schedule schedule = ExpressionReader::blank();
+  Syntax syntax;
+  if (ExpressionReader::read(text, options, schedule, &syntax) || !syntax.misreadings.empty())
+    return std::nullopt;
+  return schedule;
+}
+
 std::vector<Schedule> readings_of(std::string_view text, const ParseOptions& options) {
   std::vector<Schedule> readings;
-  for (const Dialect dialect : all_dialects) {
-    Schedule schedule = ExpressionReader::blank();
-    if (!ExpressionReader::read(text, {.dialect = dialect, .seed = options.seed}, schedule))
-      readings.push_back(schedule);
+  for (const bool last_resort : {false, true}) {
+    for (const Dialect dialect : all_dialects) {
+      if (rules_of(dialect).has(Feature::last_resort) != last_resort) continue;
+      if (const auto reading = faithful_reading(text, {.dialect = dialect, .seed = options.seed}))
+        readings.push_back(*reading);
+    }
+    if (!readings.empty()) break;
   }
   return readings;
 }
@@ -46,10 +57,20 @@ bool agree_but_for_days(const Schedule& first, const Schedule& second) {
 }
 
 std::optional<std::string> translated(std::span<const Schedule> readings, Dialect dialect) {
+  const std::chrono::seconds interval = readings.front().interval();
+  if (rules_of(dialect).has(Feature::seconds_interval) && interval.count() > 0 &&
+      interval.count() < 60)
+    return std::to_string(interval.count()) + " seconds";
   const std::optional<Fields> fields = fields_of(readings.front());
   const auto agrees = [&](const Schedule& reading) { return fields_of(reading) == fields; };
   if (!fields || !std::ranges::all_of(readings, agrees)) return std::nullopt;
   return write_fields(*fields, readings.front().is_fixed_time(), rules_of(dialect)).text;
+}
+
+std::optional<DaysOfWeek> weekdays_in_cron(std::string_view field) {
+  const auto schedule = faithful_reading(std::string{"* * * * "}.append(field), {});
+  if (!schedule) return std::nullopt;
+  return schedule->fields().weekdays;
 }
 
 }  // namespace cronx

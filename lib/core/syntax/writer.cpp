@@ -9,6 +9,7 @@
 #include <cronx/spelling.hpp>
 #include <cronx/time.hpp>
 
+#include "core/syntax/calendar_event_writer.hpp"
 #include "core/text/ascii.hpp"
 #include "core/time/names.hpp"
 
@@ -61,7 +62,7 @@ std::string write_values(ValueSet values, ValueSet all, Star star) {
 }
 
 template <typename Name>
-std::string write_weekdays(const DaysOfWeek& weekdays, Name name) {
+std::string write_weekdays(const DaysOfWeek& weekdays, Name name, bool letter_first = false) {
   Members members;
   for (const Progression run :
        progressions(std::vector<int>(weekdays.every.begin(), weekdays.every.end()))) {
@@ -76,20 +77,31 @@ std::string write_weekdays(const DaysOfWeek& weekdays, Name name) {
     for (const int day : weekdays.nth[week])
       members.push_back(fmt::format("{}#{}", name(day), week + 1));
   }
-  for (const int day : weekdays.last) members.push_back(name(day) + "L");
+  for (const int day : weekdays.last)
+    members.push_back(letter_first ? "L" + name(day) : name(day) + "L");
   return joined(members);
 }
 
-/// A feature that `fields` need and the dialect lacks.
+bool is_dollar(const DaysOfMonth& days, const DialectRules& rules) {
+  return rules.has(Feature::dollar_last) && days == DaysOfMonth{.from_end = {0}};
+}
+
+bool has_nearest_weekday(const DaysOfMonth& days) {
+  return !(days.nearest_weekday | days.nearest_weekday_from_end).empty();
+}
+
+/// A feature that `fields` need and the dialect lacks, or a limit of the dialect that they break.
 std::optional<Feature> missing_feature(const Fields& fields, const DialectRules& rules) {
   const auto listed = [](const std::string& field) { return field.contains(','); };
-  const bool has_seconds = rules.has(Feature::six_with_seconds) || rules.has(Feature::seven_fields);
-  const bool has_years = rules.has(Feature::six_with_year) || rules.has(Feature::seven_fields);
+  const bool has_seven = rules.has(Feature::seven_fields) || rules.has(Feature::second_last);
+  const bool has_seconds = rules.has(Feature::six_with_seconds) || has_seven;
+  const bool has_years = rules.has(Feature::six_with_year) || has_seven;
   if (fields.seconds != ValueSet{0} && !has_seconds) return Feature::six_with_seconds;
   if (!fields.years.is_every_year() && !has_years) return Feature::six_with_year;
 
   const std::pair<Feature, bool> needs[] = {
-      {Feature::last_and_nearest, !fields.days.is_plain() || !fields.weekdays.is_plain()},
+      {Feature::last_and_nearest,
+       (!fields.days.is_plain() && !is_dollar(fields.days, rules)) || !fields.weekdays.is_plain()},
       {Feature::from_end, !(fields.days.from_end - ValueSet{0}).empty()},
       {Feature::nearest_from_end, !(fields.days.nearest_weekday_from_end - ValueSet{0}).empty()},
       {Feature::listed_dates, !fields.days.is_plain() && listed(write_dates(fields.days))},
@@ -98,6 +110,14 @@ std::optional<Feature> missing_feature(const Fields& fields, const DialectRules&
   for (const auto& [feature, needed] : needs) {
     const bool avoided = feature == Feature::listed_dates && rules.has(Feature::dates_safer_apart);
     if (needed && (avoided || !rules.has(feature))) return feature;
+  }
+  const std::pair<Feature, bool> limits[] = {
+      {Feature::nearest_alone,
+       !fields.days.nearest_weekday_from_end.empty() ||
+           (has_nearest_weekday(fields.days) && listed(write_dates(fields.days)))},
+      {Feature::weekdays_unmixed, !fields.weekdays.is_plain() && !fields.weekdays.every.empty()}};
+  for (const auto& [feature, broken] : limits) {
+    if (broken && rules.has(feature)) return feature;
   }
   return std::nullopt;
 }
@@ -118,7 +138,9 @@ std::optional<DayFields> asking_for_both(const DayFields& text, const Fields& fi
     return DayFields{starred(*date_step), text.weekday};
   if (rules.has(Feature::both_days_plus)) return DayFields{text.date, "+" + text.weekday};
   // A leading star whose step passes the end of the field adds only the field's first value.
-  if (fields.days.numbered.contains(1)) return DayFields{"*/32," + text.date, text.weekday};
+  if (fields.days.numbered.contains(1))
+    return DayFields{(rules.has(Feature::large_step) ? "*/32," : "*/31,") + text.date,
+                     text.weekday};
   if (fields.weekdays.every.contains(0)) return DayFields{text.date, "*/7," + text.weekday};
   return std::nullopt;
 }
@@ -126,16 +148,26 @@ std::optional<DayFields> asking_for_both(const DayFields& text, const Fields& fi
 std::optional<DayFields> write_days(const Fields& fields, const DialectRules& rules) {
   const bool any_date = fields.days.is_every_day();
   const bool any_weekday = fields.weekdays.is_every_day();
-  DayFields text{any_date ? "*" : write_dates(fields.days), "*"};
+  DayFields text{any_date ? "*" : write_dates(fields.days, rules), "*"};
   if (rules.both_days == BothDays::one_must_be_question) {
     if (any_weekday) return DayFields{text.date, "?"};
     if (any_date) return DayFields{"?", write_weekday_names(fields.weekdays)};
     return std::nullopt;
   }
-  if (!any_weekday)
-    text.weekday = write_weekdays(fields.weekdays, [](int day) { return std::to_string(day); });
+  if (!any_weekday) {
+    text.weekday = rules.weekday_numbers == WeekdayNumbers::sunday_is_one
+                       ? write_weekday_names(fields.weekdays)
+                       : write_weekdays(
+                             fields.weekdays, [](int day) { return std::to_string(day); },
+                             rules.has(Feature::letter_first));
+  }
+  if (any_date || any_weekday) return text;
+  const bool has_special_day = has_nearest_weekday(fields.days) || !fields.weekdays.is_plain();
+  if (rules.both_days == BothDays::one_must_be_star ||
+      (has_special_day && rules.has(Feature::special_day_wins)))
+    return std::nullopt;
   const DayRule implied = rules.both_days == BothDays::always ? DayRule::both : DayRule::either;
-  if (any_date || any_weekday || fields.day_rule == implied) return text;
+  if (fields.day_rule == implied) return text;
   return fields.day_rule == DayRule::both ? asking_for_both(text, fields, rules) : std::nullopt;
 }
 
@@ -209,11 +241,16 @@ std::string write_dates(const DaysOfMonth& days) {
   return joined(members);
 }
 
+std::string write_dates(const DaysOfMonth& days, const DialectRules& rules) {
+  return is_dollar(days, rules) ? "$" : write_dates(days);
+}
+
 std::string write_weekday_names(const DaysOfWeek& weekdays) {
   return write_weekdays(weekdays, [](int day) { return uppered(weekday_names[day].substr(0, 3)); });
 }
 
 Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& rules) {
+  if (rules.has(Feature::calendar_event)) return write_calendar_event(fields);
   if (const auto feature = missing_feature(fields, rules)) return {.lacking = describe(*feature)};
   const std::vector<int> years = fields.years.listed();
   if (!years.empty() && years.back() > rules.last_year) return {.lacking = "years that late"};
@@ -221,6 +258,9 @@ Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& 
       fields.days.skips_final_sunday != rules.has(Feature::final_sunday_skipped)) {
     return {.lacking = "W that treats a Sunday at the end of a month that way"};
   }
+  if (rules.has(Feature::nearest_clamped) &&
+      !(fields.days.nearest_weekday & ValueSet::range(29, 31)).empty())
+    return {.lacking = "W that skips a month without that day"};
   if (!keeps_gap(fields, rules.shortest_gap)) return {.lacking = "runs that close together"};
   const auto days = write_days(fields, rules);
   if (!days && fields.day_rule == DayRule::both)
@@ -232,14 +272,17 @@ Written write_fields(const Fields& fields, bool fixed_time, const DialectRules& 
   bool with_year = !years.empty();
   if (!rules.has(Feature::six_with_year))
     with_seconds |= with_year || !rules.has(Feature::five_fields);
-  if (!rules.has(Feature::six_with_seconds))
+  const bool second_last = rules.has(Feature::second_last);
+  if (!rules.has(Feature::six_with_seconds) && !second_last)
     with_year |= with_seconds || !rules.has(Feature::five_fields);
 
   std::string text =
       fmt::format("{} {} {} {}", write_clock(fields, fixed_time), days->date,
                   write_values(fields.months, all_months, Star::if_even), days->weekday);
-  if (with_seconds)
-    text = fmt::format("{} {}", write_values(fields.seconds, all_seconds, Star::if_even), text);
+  if (with_seconds) {
+    const std::string seconds = write_values(fields.seconds, all_seconds, Star::if_even);
+    text = second_last ? text + ' ' + seconds : seconds + ' ' + text;
+  }
   if (with_year) text = fmt::format("{} {}", text, years.empty() ? "*" : joined(members_of(years)));
   return {rules.has(Feature::wrapper) ? fmt::format("cron({})", text) : text};
 }

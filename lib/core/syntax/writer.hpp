@@ -27,7 +27,9 @@ bool keeps_gap(const Fields& fields, std::chrono::minutes gap);
 std::string write_list(ValueSet values);
 /// Such as `1,15,L`.
 std::string write_dates(const DaysOfMonth& days);
-/// Such as `MON-FRI` or `TUE#2`, which every dialect reads alike.
+/// The same in a dialect's own spelling.
+std::string write_dates(const DaysOfMonth& days, const DialectRules& rules);
+/// Such as `MON-FRI` or `TUE#2`, which every dialect that has names reads alike.
 std::string write_weekday_names(const DaysOfWeek& weekdays);
 
 /// Values that rise by one step.

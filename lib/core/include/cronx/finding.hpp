@@ -22,12 +22,12 @@ enum class Severity { error, warning, note };
 
 /// Every code that a finding can have.
 inline constexpr auto finding_codes = std::to_array<std::string_view>(
-    {"syntax",         "never-fires",  "day-or",        "day-star",         "uneven-step",
-     "step-too-large", "every-minute", "short-month",   "too-frequent",     "dst-gap",
-     "dst-repeat",     "percent",      "user-column",   "six-fields",       "crlf",
-     "final-newline",  "not-portable", "ignored-file",  "ignored-variable", "too-long",
-     "unknown-user",   "not-expanded", "value-comment", "tz-variable",      "random-time",
-     "anacrontab"});
+    {"syntax",         "never-fires",    "day-or",        "day-star",         "uneven-step",
+     "step-too-large", "every-minute",   "short-month",   "too-frequent",     "dst-gap",
+     "dst-repeat",     "percent",        "user-column",   "six-fields",       "crlf",
+     "final-newline",  "not-portable",   "ignored-file",  "ignored-variable", "too-long",
+     "unknown-user",   "not-expanded",   "value-comment", "tz-variable",      "random-time",
+     "anacrontab",     "weekday-number", "misread"});
 
 /// Something wrong or surprising in an expression or a crontab.
 ///

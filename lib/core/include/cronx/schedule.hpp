@@ -124,8 +124,8 @@ public:
   [[nodiscard]] bool is_fixed_time() const { return fixed_time_; }
   [[nodiscard]] DstRule dst_rule() const { return dst_rule_; }
   [[nodiscard]] const std::optional<Zone>& own_zone() const { return own_zone_; }
-  /// Its own zone, else `given`, else the dialect's default, which is UTC for `github` and `aws`
-  /// and Zone::local() for the others.
+  /// Its own zone, else `given`, else the dialect's default, which is UTC for `pg_cron` and for
+  /// hosted platforms such as `github`, and Zone::local() for the others.
   [[nodiscard]] Zone zone_or(const std::optional<Zone>& given) const;
 
   /// Compares every part, the dialect included. To ask whether two schedules have the same times,

@@ -1,8 +1,9 @@
-#include "core/convert/systemd.hpp"
+#include "core/syntax/calendar_event_writer.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "core/syntax/calendar_event_reader.hpp"
 #include "core/time/names.hpp"
 
 namespace cronx {
@@ -50,16 +51,12 @@ std::string weekday_prefix(ValueSet weekdays) {
          ' ';
 }
 
-/// systemd takes days up to the 28th from the end in a list's first member, and allows three fewer
-/// in each member after that.
 bool systemd_takes_last_days(ValueSet days) {
-  int farthest = 28;
+  int members = 0;
   for (const auto [first, last, step] : progressions({days.begin(), days.end()})) {
     // A progression with a step is written as a list.
-    const int members = step == 1 ? 1 : (last - first) / step + 1;
-    farthest -= 3 * (members - 1);
-    if (last > farthest) return false;
-    farthest -= 3;
+    members += step == 1 ? 1 : (last - first) / step + 1;
+    if (last > farthest_from_end(members - 1)) return false;
   }
   return true;
 }
