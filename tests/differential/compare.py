@@ -200,6 +200,12 @@ def is_repeated(time: int, zone: str) -> bool:
     return local.replace(fold=0).utcoffset() != local.replace(fold=1).utcoffset()
 
 
+def is_at_jump(time: int, zone: str) -> bool:
+    """Whether this instant is in the first minute after the clock is put forward."""
+    before, after = (datetime.fromtimestamp(t, ZoneInfo(zone)).replace(tzinfo=None) for t in (time - 60, time))
+    return (after - before).total_seconds() > 60
+
+
 def agree_without(ours: list[int], theirs: list[int], dropped: Callable[[int], bool]) -> bool:
     return all(a == b for a, b in zip(filterfalse(dropped, ours), filterfalse(dropped, theirs)))
 
@@ -209,6 +215,8 @@ def known_difference(peer: str, question: Question, ours: Answer, theirs: Answer
     fields, zone = question.expression.split(), question.zone
     if peer == "to-systemd" and theirs is None:
         return "conversion refused"
+    if peer == "systemd" and ours is None and re.search(r":[^: ]*\d\.0*[1-9][^: ]*( |$)", question.expression):
+        return "fraction of a second"
     if peer == "quartz" and "," in fields[3] and re.search("[LW]", fields[3]):
         return "L or W in a list"
     if ours is None:
@@ -224,6 +232,17 @@ def known_difference(peer: str, question: Question, ours: Answer, theirs: Answer
         return "search horizon"
     if peer == "quartz" and ours[: len(theirs)] == theirs and ours[len(theirs)] > question.after + 99 * YEAR:
         return "search horizon"
+    if peer == "npm-cron" and ours[: len(theirs)] == theirs and ours[len(theirs)] > datetime.now().timestamp() + 8 * YEAR:
+        return "search horizon"
+    if peer == "npm-cron" and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
+        return "second pass of a repeated hour"
+    if peer == "npm-cron" and len(fields) == 6 and agree_without(ours, theirs, lambda t: is_at_jump(t, zone)):
+        return "seconds at a jump"
+    if peer == "croniter" and not theirs and len(fields) > 4 and fields[2] not in "*?" and re.search("[#L]", fields[4]):
+        return "a date beside # or L"
+    if peer == "systemd" and re.search(r"(^|[ ,:~-])(?<!\.)\d+/\d", question.expression):
+        if theirs == SEARCH_FAILED or {time for time in theirs if time <= ours[-1]} < set(ours):
+            return "repetition past the end of a field"
     if peer == "quartz" and is_repeated(question.after + 1, zone) and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
         return "start in a repeated hour"
     if peer.endswith("systemd") and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):

@@ -11,6 +11,7 @@ add_test_program(unit
   explain_test.cpp
   job_options_test.cpp
   make_test.cpp
+  platform_test.cpp
   schedule_test.cpp
   scheduler_test.cpp
   timetable_test.cpp

@@ -31,6 +31,7 @@ std::string_view reading_of(const Misreading& misreading, const DialectRules& ru
     case listed_star: return "reads a * in a list as the field's first value";
     case zero_step: return "reads a step of 0 as 1";
     case day_field: return "ignores this day field, because the other has W, # or L";
+    case plain_weekdays: return "ignores plain weekdays in a list that has L or #";
     case extra_fields: return "reads five fields, the minute first, and ignores the rest";
   }
   std::unreachable();

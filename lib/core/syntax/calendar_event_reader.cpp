@@ -81,7 +81,8 @@ private:
                   span);
     }
     // Any name but UTC is a file's, so its letter case matters.
-    if (*zone != Zone::utc() && zone->name() != name) return fail(Fault::Kind::bad_zone, span);
+    const bool is_utc = equal_ignoring_case(name, "UTC") || name == "Etc/UTC";
+    if (!is_utc && zone->name() != name) return fail(Fault::Kind::bad_zone, span);
     if (!event_.zone) event_.zone = zone;
     return true;
   }

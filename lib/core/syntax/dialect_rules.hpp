@@ -4,6 +4,7 @@
 
 #include <bitset>
 #include <initializer_list>
+#include <optional>
 
 #include <cronx/schedule.hpp>
 
@@ -60,7 +61,7 @@ enum class Feature {
   ranged_occurrence,  // MON-FRI#2
   nearest_alone,      // LW and 1,15W are refused
   nearest_clamped,    // 31W is LW, since a day that the month lacks stands for its last
-  weekdays_unmixed,   // MON,FRI#2 is refused
+  weekdays_unmixed,   // MON,FRI#2 is refused, and the plain days of FRI,FRI#2 are ignored
   special_day_wins,   // 15W, MON#2 or L5 puts the other day field out of action
   // Words
   words,  // @daily
@@ -74,8 +75,7 @@ enum class Feature {
   hashed_words,   // @daily is H H * * *
   restart_word,   // @restart is @reboot
   // Defaults and crontabs
-  hourly_skips_gap,  // a schedule of every hour does not fire at a jump of the clock
-  last_resort,       // its reading of a text guides a fix only if no other dialect has one
+  last_resort,  // its reading of a text guides a fix only if no other dialect has one
   utc_by_default,
   literal_percent,
   paired_backslash,       // two backslashes in a command are one
@@ -114,7 +114,7 @@ enum class BothDays {
   if_one_holds_star,                        ///< `*` or `?` as a member
   if_one_holds_star_or_step_1,              ///< or `*/1`
   if_one_is_full,                           ///< it holds every value, however that is spelled
-  if_one_holds_star_or_is_full_beside_one,  ///< or holds every value while the other begins with
+  if_one_holds_star_or_is_full_beside_one,  ///< or holds every value while the other has a
                                             ///< `*`
   always,
   one_must_be_question,
@@ -140,6 +140,8 @@ struct DialectRules {
   BothDays both_days;
   DstRule fixed_time_dst;
   DstRule other_dst;
+  /// If set, it replaces both of those for a schedule that has every hour.
+  std::optional<DstRule> hourly_dst{};
   ReversedRange reversed_range = ReversedRange::wraps;
   int last_year = Years::max;
   /// The scheduler accepts closer times, but does not run them.

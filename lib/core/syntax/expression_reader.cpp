@@ -264,13 +264,25 @@ private:
                                                  : Fault::Kind::both_day_fields,
                   weekday, Field::day_of_week);
     }
-    if (rules().has(Feature::weekdays_unmixed) && !fields.weekdays.is_plain() &&
-        !fields.weekdays.every.empty())
-      return refuse(Feature::weekdays_unmixed, weekday, Field::day_of_week);
+    if (rules().has(Feature::weekdays_unmixed) && !drop_mixed_weekdays(weekday)) return false;
     if (layout.with_late_seconds && names_seven(weekday))
       return fail(Fault::Kind::seven_with_seconds, weekday, Field::day_of_week);
     if (rules().has(Feature::special_day_wins) && fields.day_rule == DayRule::either)
       let_special_day_win(date, weekday);
+    return true;
+  }
+
+  /// Plain weekdays beside ones with `L` or `#` have no effect. They pass only if they add no day
+  /// of the week to the list, or complete it.
+  bool drop_mixed_weekdays(Span field) {
+    DaysOfWeek& weekdays = schedule_.fields_.weekdays;
+    if (weekdays.is_plain() || weekdays.every.empty()) return true;
+    ValueSet special = weekdays.last;
+    for (const ValueSet nth : weekdays.nth) special |= nth;
+    if (!special.contains(weekdays.every) && (special | weekdays.every) != all_weekdays)
+      return refuse(Feature::weekdays_unmixed, field, Field::day_of_week);
+    weekdays.every = {};
+    note_misreading(context_, {Misreading::Kind::plain_weekdays, Field::day_of_week, field});
     return true;
   }
 
@@ -430,7 +442,8 @@ private:
       case BothDays::if_one_holds_star_or_step_1: return day.holds_star || day.holds_star_step_1;
       case BothDays::if_one_is_full: return day.holds_every_value;
       case BothDays::if_one_holds_star_or_is_full_beside_one:
-        return day.holds_star || (day.holds_every_value && other.begins_with_star);
+        return day.holds_star ||
+               (day.holds_every_value && (other.begins_with_star || other.has_starred_member));
       case BothDays::always:
       case BothDays::one_must_be_star:
       case BothDays::one_must_be_question: break;
@@ -441,8 +454,8 @@ private:
   void set_daylight_saving(bool fixed_time) {
     schedule_.fixed_time_ = fixed_time;
     schedule_.dst_rule_ = fixed_time ? rules().fixed_time_dst : rules().other_dst;
-    if (rules().has(Feature::hourly_skips_gap) && schedule_.fields_.hours == all_hours)
-      schedule_.dst_rule_.gap = DstGap::skip;
+    if (const auto& hourly = rules().hourly_dst; hourly && schedule_.fields_.hours == all_hours)
+      schedule_.dst_rule_ = *hourly;
     if (!fixed_time) return;
     if (context_.options.dst_gap) schedule_.dst_rule_.gap = *context_.options.dst_gap;
     if (context_.options.dst_repeat) schedule_.dst_rule_.repeat = *context_.options.dst_repeat;

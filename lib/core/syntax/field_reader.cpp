@@ -108,6 +108,7 @@ private:
     if (!read_step(step)) return false;
     if (step == no_step && has(Feature::lone_star) && !member_is_whole_field())
       return add_listed_star();
+    spelling_.has_starred_member = true;
     if (step == no_step) spelling_.holds_star = true;
     if (step == 1) spelling_.holds_star_step_1 = true;
     if (field_ == Field::year && step == no_step) return true;

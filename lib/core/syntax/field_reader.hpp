@@ -27,6 +27,8 @@ struct FieldSpelling {
   bool begins_with_star = false;
   bool holds_star = false;
   bool holds_star_step_1 = false;
+  /// With a step or without. It is not set for a lone star.
+  bool has_starred_member = false;
   /// Reliable only in a dialect whose day rule asks for it, because counting slows a parse.
   bool holds_every_value = false;
   bool is_question = false;

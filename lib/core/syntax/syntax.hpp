@@ -66,7 +66,15 @@ struct WrittenStep {
 
 /// A part that the dialect accepts, but does not give the meaning that it seems to have.
 struct Misreading {
-  enum class Kind { reversed_range, equal_ends, listed_star, zero_step, day_field, extra_fields };
+  enum class Kind {
+    reversed_range,
+    equal_ends,
+    listed_star,
+    zero_step,
+    day_field,
+    plain_weekdays,
+    extra_fields
+  };
 
   Kind kind;
   Field field;
