@@ -10,7 +10,9 @@ cronx_sources(cronx_cli
   help.cpp
   input.cpp
   options.cpp
+  output/inventory.cpp
   output/output.cpp
+  output/progress.cpp
   usage_errors.cpp
   commands/calendar.cpp
   commands/check.cpp
@@ -22,6 +24,7 @@ cronx_sources(cronx_cli
   commands/make.cpp
   commands/next.cpp
   commands/run.cpp
+  commands/scan.cpp
   commands/status.cpp
 )
 target_include_directories(cronx_cli PUBLIC .)

@@ -10,7 +10,9 @@
 #include "core/text/text.hpp"
 #include "options.hpp"
 #include "output/output.hpp"
+#include "output/progress.hpp"
 #include "render/findings.hpp"
+#include "scan/machine.hpp"
 
 namespace cronx::cli {
 namespace {
@@ -53,6 +55,10 @@ Failure too_many_operands(const Arguments& arguments) {
       fmt::format("got {} arguments for one expression; put it in quotes, or the shell splits it "
                   "and turns * into file names{}",
                   operands.size(), advice)};
+}
+
+scan::ScanSettings scan_settings(const Arguments& arguments) {
+  return {.reading = read_settings(arguments), .system = arguments.has(system_option)};
 }
 
 }  // namespace
@@ -111,6 +117,85 @@ Input read_input(const Source& source, const Arguments& arguments) {
   if (source.kind == Source::Kind::installed_crontab && input.jobs().empty())
     throw no_schedule(arguments, "no schedule was given, and your crontab has no jobs");
   return input;
+}
+
+std::vector<std::string> given_paths(const Arguments& arguments) {
+  std::vector<std::string> paths{std::from_range, arguments.values(paths_option)};
+  for (const std::string& operand : arguments.operands()) {
+    std::error_code ignored;
+    if (Schedule::try_parse(operand) && !std::filesystem::exists(operand, ignored))
+      throw Failure{fmt::format("give an expression or {}, not both",
+                                arguments.has(paths_option) ? "-f" : "a path")};
+    paths.push_back(operand);
+  }
+  return paths;
+}
+
+scan::Inventory take_inventory(std::span<const std::string> paths, scan::NamedFiles named_files,
+                               const Arguments& arguments,
+                               std::optional<std::chrono::sys_seconds> checks_from) {
+  scan::ScanSettings settings = scan_settings(arguments);
+  settings.checks_from = checks_from;
+  // A bad TZ is reported once, and not as a fault of some file.
+  if (!settings.reading.zone) std::ignore = Zone::local();
+  Progress progress;
+  settings.on_progress = [&progress](std::size_t files) { progress.show(files); };
+  if (std::ranges::contains(paths, "-")) announce_wait_for_input();
+  scan::Inventory inventory = scan::scan_paths(paths, named_files, settings);
+  if (arguments.has(machine_option)) {
+    scan::Inventory machine = scan::scan_machine(settings);
+    inventory.files.append_range(machine.files | std::views::as_rvalue);
+    inventory.failures.append_range(machine.failures);
+  }
+  return inventory;
+}
+
+bool report_problems(const scan::Inventory& inventory, const Arguments& arguments) {
+  const Style style = style_for(STDERR_FILENO, arguments);
+  for (const scan::ScannedFile& file : inventory.files) {
+    for (const Finding& finding : file.findings)
+      print_diagnostic(headline(finding, file.path, style));
+  }
+  for (const std::string& failure : inventory.failures) print_diagnostic(failure);
+  return inventory.failures.empty();
+}
+
+std::string name_of_scan(std::span<const std::string> paths, const Arguments& arguments) {
+  if (arguments.has(machine_option))
+    return paths.empty() ? "this machine" : "those paths and this machine";
+  if (paths.size() != 1) return "those paths";
+  if (paths.front() == "-") return "standard input";
+  return paths.front() == "." ? "this folder" : paths.front();
+}
+
+Schedules find_schedules(const Arguments& arguments) {
+  if (!arguments.has(paths_option) && !arguments.has(machine_option)) return find_source(arguments);
+  const std::vector<std::string> paths = given_paths(arguments);
+  const scan::ScanSettings settings = scan_settings(arguments);
+  if (arguments.has(machine_option) || paths.size() > 1 ||
+      !scan::is_crontab_path(paths.front(), settings))
+    return take_inventory(paths, scan::NamedFiles::are_crontabs, arguments);
+  Source source = file_source(paths.front(), arguments);
+  if (auto manifests = scan::scan_if_manifests(source, settings)) return std::move(*manifests);
+  return source;
+}
+
+Input read_input(const Schedules& schedules, const Arguments& arguments) {
+  if (const auto* const source = std::get_if<Source>(&schedules))
+    return read_input(*source, arguments);
+  const auto& inventory = std::get<scan::Inventory>(schedules);
+  report_problems(inventory, arguments);
+  Input input{name_of_scan(given_paths(arguments), arguments), inventory, read_settings(arguments)};
+  if (input.jobs().size() < inventory.schedule_count()) {
+    print_diagnostic(fmt::format("left out, for want of times: {}; cronx scan lists them",
+                                 scan::count_states(inventory, scan::State::active)));
+  }
+  return input;
+}
+
+int exit_status_for(const Schedules& schedules) {
+  const auto* const inventory = std::get_if<scan::Inventory>(&schedules);
+  return inventory != nullptr && !inventory->failures.empty() ? exit_bad_input : exit_done;
 }
 
 }  // namespace cronx::cli

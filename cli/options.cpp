@@ -19,7 +19,7 @@ ValueKind kind_of(const JobOptionInfo& info) {
 }  // namespace
 
 OptionGroup input_options() {
-  return {"Input", {file_option, system_option, dialect_option, name_option}};
+  return {"Input", {paths_option, machine_option, system_option, dialect_option, name_option}};
 }
 
 OptionGroup zone_options() {

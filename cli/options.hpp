@@ -39,6 +39,15 @@ inline constexpr Option file_option{.name = "file",
                                     .help = "Read a crontab; - is standard input",
                                     .letter = 'f',
                                     .kind = ValueKind::file};
+inline constexpr Option paths_option{
+    .name = file_option.name,
+    .value_name = "PATH",
+    .help = "Read crontabs, other platforms' files or folders; - is standard input",
+    .letter = file_option.letter,
+    .kind = ValueKind::file,
+    .repeatable = true};
+inline constexpr Option machine_option{"machine", "",
+                                       "Take this machine's crontabs, anacron jobs and timers"};
 inline constexpr Option system_option{"system", "",
                                       "A system crontab, with a user column, as /etc/crontab is"};
 inline constexpr Option dialect_option =
@@ -62,7 +71,7 @@ inline constexpr Option color_option =
     choice_option<color_mode_names>("color", "When to use colour");
 inline constexpr Option help_option{"help", "", "Show this help", 'h'};
 
-/// --file, --system, --dialect and --name.
+/// --file, --machine, --system, --dialect and --name.
 OptionGroup input_options();
 /// --tz, --dst-gap and --dst-repeat.
 OptionGroup zone_options();

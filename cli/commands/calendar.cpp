@@ -2,10 +2,12 @@
 
 #include <chrono>
 #include <optional>
+#include <ranges>
 #include <string>
 
 #include <cronx/calendar.hpp>
 #include <cronx/english.hpp>
+#include <cronx/time.hpp>
 
 #include "commands/commands.hpp"
 #include "core/text/text.hpp"
@@ -60,9 +62,43 @@ void print_heading(Output& output, const Input& input, std::chrono::year_month m
   output.line();
 }
 
+constexpr std::size_t busiest_shown = 3;
+
+void print_busiest(Output& output, const Input& input, std::chrono::year_month month) {
+  constexpr std::size_t most_named = 8;
+  for (const auto& [rank, minute] : std::views::enumerate(input.busiest_in(month, busiest_shown))) {
+    output.line();
+    if (rank == 0) output.line(output.style().paint(Tone::bold, "The busiest minutes"));
+    const std::int64_t others = minute.occurrences - 1;
+    output.line(fmt::format(
+        "{} jobs at {}{}", minute.members.size(), human_time(minute.time, input.shown_zone()),
+        others == 0 ? "" : fmt::format(", and {}", counted(others, "more time"))));
+    for (const std::size_t index : minute.members | std::views::take(most_named))
+      output.line("  " + printable(input.label_of(input.jobs()[index])));
+    if (minute.members.size() > most_named)
+      output.line(fmt::format("  and {} more", minute.members.size() - most_named));
+  }
+}
+
+/// One object for each job of each minute.
+void print_busiest_as_json(Output& output, const Input& input, std::chrono::year_month month) {
+  for (const BusyMinute& minute : input.busiest_in(month, busiest_shown)) {
+    for (const std::size_t index : minute.members) {
+      const Job& job = input.jobs()[index];
+      output.line(json_object({{"busiest", format_time(minute.time, input.shown_zone())},
+                               {"jobs", std::ssize(minute.members)},
+                               {"occurrences", minute.occurrences},
+                               {"file", input.origin_of(job)->file},
+                               {"line", static_cast<std::int64_t>(job.line)},
+                               {"name", text_or_null(input.origin_of(job)->name)}}));
+    }
+  }
+}
+
 int run_calendar(const Arguments& arguments) {
   const auto given_month = arguments.value(month_option).transform(read_month);
-  const Input input = read_input(find_source(arguments), arguments);
+  const Schedules schedules = find_schedules(arguments);
+  const Input input = read_input(schedules, arguments);
   const Zone zone = input.shown_zone();
   const std::chrono::year_month month = given_month ? *given_month : current_month(zone);
   const MonthLoad load = input.load_in(month);
@@ -72,13 +108,16 @@ int run_calendar(const Arguments& arguments) {
   Output output{arguments};
   if (arguments.has(json_option)) {
     print_days_as_json(output, month, load);
+    if (std::holds_alternative<scan::Inventory>(schedules))
+      print_busiest_as_json(output, input, month);
   } else {
     print_heading(output, input, month, zone);
     for (const std::string& line : month_grid(month, load, output.style())) output.line(line);
     if (later) output.line("The first after it is " + human_time(*later, zone));
+    print_busiest(output, input, month);
   }
   output.flush();
-  return is_empty && !later ? exit_answer_is_no : exit_done;
+  return std::max(exit_status_for(schedules), is_empty && !later ? exit_answer_is_no : exit_done);
 }
 
 }  // namespace
@@ -86,7 +125,7 @@ int run_calendar(const Arguments& arguments) {
 Command calendar_command() {
   return {.name = "calendar",
           .summary = "Draw a month, shaded by the number of runs",
-          .usages = {"[EXPR | -f FILE] [options]"},
+          .usages = {"[EXPR | -f PATH... | --machine] [options]"},
           .groups = {input_options(), zone_options(), {"Output", {month_option, json_option}}},
           .examples = {"cronx calendar \"*/15 9-17 * * 1-5\"",
                        "cronx calendar \"30 2 * * *\" --month 2027-03 --tz America/New_York",

@@ -12,19 +12,27 @@
 #include "input.hpp"
 #include "options.hpp"
 #include "output/output.hpp"
+#include "render/annotations.hpp"
 #include "render/findings.hpp"
 #include "render/json.hpp"
 
 namespace cronx::cli {
 namespace {
 
-constexpr Option files_option{.name = file_option.name,
-                              .value_name = file_option.value_name,
-                              .help = "Read crontabs; - is standard input",
-                              .letter = file_option.letter,
-                              .kind = ValueKind::file,
-                              .repeatable = true};
-constexpr Option strict_option{"strict", "", "Exit with 1 on warnings too"};
+enum class ReportFormat : std::uint8_t { text, github, sarif, json };
+
+constexpr auto report_format_names = name_table<ReportFormat>({{ReportFormat::text, "text"},
+                                                               {ReportFormat::github, "github"},
+                                                               {ReportFormat::sarif, "sarif"}});
+
+constexpr Option report_format_option = [] {
+  Option option = choice_option<report_format_names>(
+      "format", "For people, as a workflow's annotations, or as SARIF 2.1.0");
+  option.excludes = &json_option;
+  return option;
+}();
+constexpr Option strict_option{"strict", "",
+                               "Exit with 1 on warnings too, and if there is nothing to check"};
 constexpr Option ignore_option{.name = "ignore",
                                .value_name = "CODE",
                                .help = "Drop the findings with this code; may be repeated",
@@ -32,71 +40,129 @@ constexpr Option ignore_option{.name = "ignore",
                                .words = finding_codes,
                                .repeatable = true};
 
-struct CheckSettings {
-  ReadSettings reading;
-  std::span<const std::string> ignored_codes;
-  bool strict;
-  bool json;
-
-  [[nodiscard]] bool fails_on(Severity severity) const {
-    return severity == Severity::error || (strict && severity == Severity::warning);
-  }
-};
-
-std::string finding_as_json(const Finding& finding, const Source& source) {
+std::string finding_as_json(const Finding& finding, const std::string& file) {
   return json_object({{"severity", std::string{name_of(finding.severity)}},
                       {"code", std::string{finding.code}},
                       {"message", finding.message},
-                      {"file", source.name},
+                      {"file", file},
                       {"line", static_cast<std::int64_t>(finding.line)},
                       {"column", static_cast<std::int64_t>(finding.column())},
-                      {"fix", finding.fix.empty() ? JsonValue{nullptr} : finding.fix}});
+                      {"fix", text_or_null(finding.fix)}});
 }
 
-/// Returns the exit status.
-int report_on(const Source& source, const CheckSettings& settings, Output& output) {
-  std::vector<Finding> findings = check_source(source, settings.reading, current_time());
-  std::erase_if(findings, [&](const Finding& finding) {
-    return std::ranges::contains(settings.ignored_codes, finding.code);
-  });
+/// Prints findings as they come, and works out the exit status.
+class Report {
+public:
+  explicit Report(const Arguments& arguments)
+      : arguments_(arguments),
+        output_(arguments),
+        format_(arguments.has(json_option)
+                    ? ReportFormat::json
+                    : arguments.choice(report_format_option, report_format_names)
+                          .value_or(ReportFormat::text)) {}
 
-  int status = exit_done;
-  for (const Finding& finding : findings) {
-    if (settings.fails_on(finding.severity)) status = exit_answer_is_no;
-    output.line(settings.json ? finding_as_json(finding, source)
-                              : in_full(finding, source.name, output.style()));
+  void add_source(const Source& source) {
+    const CheckedSource checked = check_source(source, read_settings(arguments_), current_time());
+    schedule_count_ += checked.schedule_count;
+    if (add(source.name, checked.findings) == 0 && checked.schedule_count > 0)
+      say_all_is_well(source.kind == Source::Kind::expression ? source.text : source.name, "");
+    output_.flush();
   }
-  if (findings.empty() && output.is_terminal() && !settings.json) {
-    const std::string_view name =
-        source.kind == Source::Kind::expression ? source.text : source.name;
-    output.line(fmt::format("{}: {}", printable(name),
-                            output.style().paint(Tone::green, "nothing to report")));
+
+  void add_inventory(const scan::Inventory& inventory, const std::string& name) {
+    std::size_t findings = 0;
+    for (const scan::ScannedFile& file : inventory.files) findings += add(file.path, file.findings);
+    schedule_count_ += inventory.schedule_count();
+    if (findings == 0 && inventory.schedule_count() > 0)
+      say_all_is_well(name, fmt::format(" ({})", scan::count_states(inventory)));
+    output_.flush();
+    for (const std::string& failure : inventory.failures) add_failure(Failure{failure});
   }
-  output.flush();
-  return status;
-}
+
+  void add_failure(const Failure& failure) {
+    print_diagnostic(failure.what());
+    status_ = std::max(status_, failure.status());
+  }
+
+  /// Returns the exit status.
+  int finish() {
+    if (format_ == ReportFormat::sarif) output_.line(sarif_log(kept_, CRONX_VERSION));
+    output_.flush();
+    if (schedule_count_ == 0 && status_ == exit_done) {
+      print_diagnostic("found no schedule to check");
+      return is_strict() ? exit_answer_is_no : exit_done;
+    }
+    return status_;
+  }
+
+private:
+  [[nodiscard]] bool is_strict() const { return arguments_.has(strict_option); }
+
+  /// Returns how many were not ignored.
+  std::size_t add(const std::string& file, std::span<const Finding> findings) {
+    std::size_t count = 0;
+    for (const Finding& finding : findings) {
+      if (std::ranges::contains(arguments_.values(ignore_option), finding.code)) continue;
+      ++count;
+      if (finding.severity == Severity::error ||
+          (is_strict() && finding.severity == Severity::warning))
+        status_ = std::max(status_, exit_answer_is_no);
+      switch (format_) {
+        case ReportFormat::text: output_.line(in_full(finding, file, output_.style())); break;
+        case ReportFormat::json: output_.line(finding_as_json(finding, file)); break;
+        case ReportFormat::github: output_.line(github_annotation({file, finding})); break;
+        case ReportFormat::sarif: kept_.push_back({file, finding}); break;
+      }
+    }
+    return count;
+  }
+
+  void say_all_is_well(std::string_view subject, std::string_view details) {
+    if (!output_.is_terminal() || format_ != ReportFormat::text) return;
+    output_.line(fmt::format("{}: {}{}", printable(subject),
+                             output_.style().paint(Tone::green, "nothing to report"), details));
+  }
+
+  const Arguments& arguments_;
+  Output output_;
+  ReportFormat format_;
+  std::vector<FileFinding> kept_;
+  std::size_t schedule_count_ = 0;
+  int status_ = exit_done;
+};
 
 int run_check(const Arguments& arguments) {
-  const CheckSettings settings{.reading = read_settings(arguments),
-                               .ignored_codes = arguments.values(ignore_option),
-                               .strict = arguments.has(strict_option),
-                               .json = arguments.has(json_option)};
-  Output output{arguments};
-  if (!arguments.has(files_option)) return report_on(find_source(arguments), settings, output);
-
-  // In `-f /etc/cron.d/*` all but the first file arrive as operands.
-  std::vector<std::string> paths{std::from_range, arguments.values(files_option)};
-  paths.append_range(arguments.operands());
-  int status = exit_done;
-  for (const std::string& path : paths) {
+  const scan::ScanSettings settings{read_settings(arguments), arguments.has(system_option),
+                                    current_time()};
+  Report report{arguments};
+  if (!arguments.has(paths_option) && !arguments.has(machine_option)) {
+    report.add_source(find_source(arguments));
+    return report.finish();
+  }
+  // A crontab that is named is checked as it stands, with no allowance for being a template.
+  std::vector<std::string> others;
+  for (const std::string& path : given_paths(arguments)) {
+    if (!scan::is_crontab_path(path, settings)) {
+      others.push_back(path);
+      continue;
+    }
     try {
-      status = std::max(status, report_on(file_source(path, arguments), settings, output));
+      const Source source = file_source(path, arguments);
+      if (const auto manifests = scan::scan_if_manifests(source, settings)) {
+        report.add_inventory(*manifests, source.name);
+      } else {
+        report.add_source(source);
+      }
     } catch (const Failure& failure) {
-      print_diagnostic(failure.what());
-      status = failure.status();
+      report.add_failure(failure);
     }
   }
-  return status;
+  if (!others.empty() || arguments.has(machine_option)) {
+    report.add_inventory(
+        take_inventory(others, scan::NamedFiles::are_crontabs, arguments, settings.checks_from),
+        name_of_scan(others, arguments));
+  }
+  return report.finish();
 }
 
 }  // namespace
@@ -104,12 +170,13 @@ int run_check(const Arguments& arguments) {
 Command check_command() {
   return {.name = "check",
           .summary = "Find errors, and schedules that do not do what they seem to",
-          .usages = {"[EXPR | -f FILE...] [options]"},
+          .usages = {"[EXPR | -f PATH... | --machine] [options]"},
           .groups = {{"Findings", {strict_option, ignore_option}},
-                     {"Input", {files_option, system_option, dialect_option, name_option}},
+                     input_options(),
                      zone_options(),
-                     {"Output", {json_option}}},
+                     {"Output", {report_format_option, json_option}}},
           .examples = {R"(cronx check "0 9 1-7 * MON")", "cronx check -f /etc/cron.d/*",
+                       "cronx check -f . --format github",
                        "cronx check -f deploy/crontab --strict --tz Europe/Berlin"},
           .run = run_check};
 }

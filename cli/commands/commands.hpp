@@ -10,6 +10,7 @@ Command explain_command();
 Command next_command();
 Command prev_command();
 Command check_command();
+Command scan_command();
 Command calendar_command();
 Command make_command();
 Command convert_command();

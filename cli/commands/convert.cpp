@@ -103,7 +103,7 @@ Command convert_command() {
           .summary = "Rewrite a schedule for another scheduler, exactly or not at all",
           .usages = {"[EXPR | -f FILE] --to TARGET [options]"},
           .groups = {{"Target", {to_option}},
-                     input_options(),
+                     {"Input", {file_option, system_option, dialect_option, name_option}},
                      {"Time zone", {zone_option}},
                      {"Output", {json_option}}},
           .examples = {R"(cronx convert "30 9 * * 1-5" --to quartz)",

@@ -11,6 +11,7 @@
 #include "core/text/text.hpp"
 #include "input.hpp"
 #include "options.hpp"
+#include "output/inventory.hpp"
 #include "output/output.hpp"
 #include "render/findings.hpp"
 #include "render/human_time.hpp"
@@ -77,7 +78,7 @@ private:
     reading.zone = input_.default_zone();
     std::set<std::pair<std::size_t, std::string_view>> printed;
     for (const Finding& notice : input_.notices()) printed.emplace(notice.line, notice.code);
-    std::vector<Finding> found = check_source(source_, reading, now_);
+    std::vector<Finding> found = check_source(source_, reading, now_).findings;
     std::erase_if(found, [&](const Finding& finding) {
       return finding.severity == Severity::note || printed.contains({finding.line, finding.code});
     });
@@ -159,7 +160,11 @@ int run_explain(const Arguments& arguments) {
                                  .wording = {arguments.has(twelve_hour_option)},
                                  .verbose = arguments.has(verbose_option),
                                  .json = arguments.has(json_option)};
-  const Source source = find_source(arguments);
+  const Schedules schedules = find_schedules(arguments);
+  if (const auto* const inventory = std::get_if<scan::Inventory>(&schedules))
+    return print_inventory(*inventory, given_paths(arguments), current_time(), arguments,
+                           settings.wording);
+  const auto& source = std::get<Source>(schedules);
   const Input input = read_input(source, arguments);
   Output output{arguments};
   Explainer{source, input, settings, output}.print();
@@ -173,7 +178,7 @@ int run_explain(const Arguments& arguments) {
 Command explain_command() {
   return {.name = "explain",
           .summary = "Say a schedule in English",
-          .usages = {"[EXPR | -f FILE] [options]"},
+          .usages = {"[EXPR | -f PATH... | --machine] [options]"},
           .groups = {input_options(),
                      zone_options(),
                      {"Output", {twelve_hour_option, verbose_option, json_option}}},

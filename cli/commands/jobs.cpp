@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <cstdio>
+
 #include <limits>
 
 #include <cronx/time.hpp>
@@ -154,9 +154,7 @@ int operate(const Arguments& arguments) {
     return static_cast<int>(std::min<std::int64_t>(number, std::numeric_limits<int>::max()));
   });
   const control::Receiver receiver{
-      .on_out = print,
-      .on_err = [](std::string_view bytes) { std::fwrite(bytes.data(), 1, bytes.size(), stderr); },
-      .on_note = print_diagnostic};
+      .on_out = print, .on_err = print_to_error, .on_note = print_diagnostic};
   if (request.verb == Verb::list) {
     print_jobs(control::list_jobs(pid, receiver), arguments);
     return exit_done;

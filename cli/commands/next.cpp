@@ -129,7 +129,7 @@ private:
   struct JobColumns {
     Zone zone;
     Zone shown_zone;
-    /// Its command or expression. Empty unless the input is a crontab.
+    /// Input::label_of(). Empty unless the input is a crontab.
     std::string label{};
     /// Its line and command, in the JSON of a crontab.
     EncodedJsonMembers json{};
@@ -138,14 +138,23 @@ private:
   [[nodiscard]] JobColumns columns_for(const Job& job) const {
     JobColumns columns{input_.zone_of(job), input_.shown_zone(job)};
     if (!input_.is_crontab()) return columns;
-    const std::string& label = job.command.empty() ? job.expression : job.command;
+    const std::string label = input_.label_of(job);
     const bool for_people = format_ == TimeFormat::human || output_.is_terminal();
-    columns.label = for_people ? printable(label) : label;
-    if (format_ == TimeFormat::json) {
-      columns.json = EncodedJsonMembers{
-          {{"line", static_cast<std::int64_t>(job.line)}, {"command", job.command}}};
-    }
+    // A file's name can hold a newline, as a command cannot.
+    columns.label = for_people || input_.origin_of(job) != nullptr ? printable(label) : label;
+    if (format_ == TimeFormat::json) columns.json = EncodedJsonMembers{members_for(job)};
     return columns;
+  }
+
+  [[nodiscard]] std::vector<JsonMember> members_for(const Job& job) const {
+    const JsonMember line{"line", static_cast<std::int64_t>(job.line)};
+    const Input::Origin* const origin = input_.origin_of(job);
+    if (origin == nullptr) return {line, {"command", job.command}};
+    return {{"file", origin->file},
+            line,
+            {"platform", std::string{origin->platform}},
+            {"name", text_or_null(origin->name)},
+            {"command", text_or_null(job.command)}};
   }
 
   static void append_unix(std::string& out, std::chrono::sys_seconds time) {
@@ -203,7 +212,8 @@ std::string why_no_times(const Input& input, const Window& window) {
 int list_times(const Arguments& arguments, Agenda::Order order) {
   Output output{arguments};
   const TimeFormat format = time_format(arguments, output.is_terminal());
-  const Input input = read_input(find_source(arguments), arguments);
+  const Schedules schedules = find_schedules(arguments);
+  const Input input = read_input(schedules, arguments);
   const Window window = window_of(arguments, input, order);
 
   Agenda agenda = input.agenda(window.from, order);
@@ -215,9 +225,10 @@ int list_times(const Arguments& arguments, Agenda::Order order) {
     printer.print(*entry);
   }
   output.flush();
+  const int status = exit_status_for(schedules);
   if (printed == 0 && window.count > 0)
-    throw Failure{why_no_times(input, window), exit_answer_is_no};
-  return exit_done;
+    throw Failure{why_no_times(input, window), std::max(status, exit_answer_is_no)};
+  return status;
 }
 
 std::vector<OptionGroup> listing_options() {
@@ -233,11 +244,11 @@ Command next_command() {
   return {
       .name = "next",
       .summary = "List the coming times",
-      .usages = {"[EXPR | -f FILE] [options]"},
+      .usages = {"[EXPR | -f PATH... | --machine] [options]"},
       .groups = listing_options(),
       .examples = {R"(cronx next "0 6 * * *" -n 5 --tz Asia/Kolkata)",
                    R"(cronx next "30 2 * * *" --from 2027-03-13 --tz America/New_York)",
-                   "cronx next -f /etc/crontab --until 2027-06-30 --json"},
+                   "cronx next -f /etc/crontab --until 2027-06-30 --json", "cronx next -f . -n 20"},
       .run = [](const Arguments& arguments) { return list_times(arguments, Agenda::Order::next); }};
 }
 
@@ -245,7 +256,7 @@ Command prev_command() {
   return {
       .name = "prev",
       .summary = "List the past times, latest first",
-      .usages = {"[EXPR | -f FILE] [options]"},
+      .usages = {"[EXPR | -f PATH... | --machine] [options]"},
       .groups = listing_options(),
       .examples = {R"(cronx prev "0 18 LW * *" -n 3)",
                    R"(cronx prev "@hourly" -n 1 --format unix)"},

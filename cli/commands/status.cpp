@@ -49,8 +49,6 @@ std::string outcome_of(const RunReport& report) {
   return std::string{name_of(report.state)};
 }
 
-JsonValue json_text(const std::string& text) { return text.empty() ? JsonValue{nullptr} : text; }
-
 /// Empty for no time.
 std::string stamp(std::optional<sys_seconds> time, const Zone& zone) {
   return time ? format_time(*time, zone) : std::string{};
@@ -66,19 +64,19 @@ void print_json(Output& out, const JobReport& job, const Health& health) {
        {"job", job.name},
        {"healthy", health.is_healthy()},
        {"state", std::string{name_of(health.state)}},
-       {"reason", json_text(health.reason)},
-       {"expression", json_text(job.definition.expression)},
-       {"description", json_text(job.description)},
-       {"zone", json_text(job.definition.expression.empty() ? "" : job.definition.zone)},
-       {"next", json_text(stamp(job.next, job.zone))},
-       {"overdue", json_text(stamp(job.overdue, job.zone))}}));
+       {"reason", text_or_null(health.reason)},
+       {"expression", text_or_null(job.definition.expression)},
+       {"description", text_or_null(job.description)},
+       {"zone", text_or_null(job.definition.expression.empty() ? "" : job.definition.zone)},
+       {"next", text_or_null(stamp(job.next, job.zone))},
+       {"overdue", text_or_null(stamp(job.overdue, job.zone))}}));
   for (const auto& [run, state, result] : job.runs) {
     using Seconds = std::chrono::duration<double>;
     out.line(json_object(
         {{"type", std::string{"run"}},
          {"job", job.name},
          {"state", std::string{name_of(state)}},
-         {"scheduled", json_text(stamp(run.scheduled, job.zone))},
+         {"scheduled", text_or_null(stamp(run.scheduled, job.zone))},
          {"started", stamp(run.started, job.zone)},
          {"host", run.host},
          {"status", result ? JsonValue{std::int64_t{result->status}} : nullptr},

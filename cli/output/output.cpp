@@ -57,6 +57,8 @@ void print(std::string_view text) {
   throw Failure{fmt::format("cannot write the output: {}", std::strerror(errno))};
 }
 
+void print_to_error(std::string_view text) { write_all(STDERR_FILENO, text); }
+
 void print_diagnostic(std::string_view message) {
   write_all(STDERR_FILENO, fmt::format("cronx: {}\n", message));
 }

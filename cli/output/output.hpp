@@ -33,6 +33,9 @@ private:
 /// Writes to standard output at once, and fails as Output does.
 void print(std::string_view text);
 
+/// Writes to standard error as it is.
+void print_to_error(std::string_view text);
+
 /// Writes `cronx: message` to standard error.
 void print_diagnostic(std::string_view message);
 

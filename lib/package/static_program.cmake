@@ -16,7 +16,7 @@ foreach(part IN ITEMS cronx_cli cronx_runner cronx_store cronx_scan cronx_system
   target_link_libraries(cronx_static PRIVATE $<TARGET_FILE:${part}>)
 endforeach()
 target_link_libraries(cronx_static PRIVATE
-  ${HIREDIS_LIBRARY} ${LIBEVENT_PARTS} ${SSL_LIBRARY} ${CRYPTO_LIBRARY})
+  ${HIREDIS_LIBRARY} ${YAML_LIBRARY} ${LIBEVENT_PARTS} ${SSL_LIBRARY} ${CRYPTO_LIBRARY})
 target_link_options(cronx_static PRIVATE -static -s LINKER:--gc-sections,--eh-frame-hdr
   LINKER:--wrap=__register_frame_info,--defsym=__wrap___register_frame_info=skip_frame_registration
   LINKER:--wrap=__deregister_frame_info,--defsym=__wrap___deregister_frame_info=skip_frame_deregistration)

@@ -3,6 +3,7 @@ find_package(nlohmann_json REQUIRED)
 
 add_library(cronx_render STATIC)
 cronx_sources(cronx_render
+  annotations.cpp
   findings.cpp
   human_time.cpp
   json.cpp

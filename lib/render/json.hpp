@@ -5,12 +5,18 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
 namespace cronx {
 
 using JsonValue = std::variant<std::nullptr_t, bool, std::int64_t, double, std::string>;
+
+/// Null for empty text.
+inline JsonValue text_or_null(std::string text) {
+  return text.empty() ? JsonValue{nullptr} : std::move(text);
+}
 
 struct JsonMember {
   std::string_view key;

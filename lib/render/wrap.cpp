@@ -1,5 +1,7 @@
 #include "render/wrap.hpp"
 
+#include "core/text/text.hpp"
+
 namespace cronx {
 
 std::string wrapped(std::string_view text, std::size_t indent) {
@@ -13,6 +15,14 @@ std::string wrapped(std::string_view text, std::size_t indent) {
     text.remove_prefix(space + 1);
   }
   return result.append(text);
+}
+
+std::string shortened(std::string_view text, std::size_t width) {
+  constexpr std::string_view dots = "...";
+  std::string safe = printable(text);
+  if (character_count(safe) <= width) return safe;
+  safe.resize(ByteOffsets{safe}.of_character(width - dots.size()));
+  return safe.append(dots);
 }
 
 }  // namespace cronx

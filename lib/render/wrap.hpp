@@ -10,4 +10,7 @@ namespace cronx {
 /// lines.
 [[nodiscard]] std::string wrapped(std::string_view text, std::size_t indent = 0);
 
+/// `text` made safe to print, and cut with `...` if it has more than `width` characters.
+[[nodiscard]] std::string shortened(std::string_view text, std::size_t width);
+
 }  // namespace cronx

@@ -1,8 +1,50 @@
 # Files to schedules.
 add_library(cronx_scan STATIC)
 cronx_sources(cronx_scan
+  crontab_reading.cpp
   input.cpp
+  judge.cpp
+  machine.cpp
+  places.cpp
+  scan.cpp
   source.cpp
   system_cron.cpp
+  platforms/crontab.cpp
 )
-target_link_libraries(cronx_scan PUBLIC cronx_render PRIVATE cronx_system)
+cronx_sources(cronx_scan
+  platforms/airflow.cpp
+  platforms/anacron.cpp
+  platforms/aws.cpp
+  platforms/azure_functions.cpp
+  platforms/celery.cpp
+  platforms/finders.cpp
+  platforms/google.cpp
+  platforms/hosting.cpp
+  platforms/jenkins.cpp
+  platforms/kubernetes.cpp
+  platforms/nestjs.cpp
+  platforms/node.cpp
+  platforms/pg_cron.cpp
+  platforms/pipelines.cpp
+  platforms/platform.cpp
+  platforms/spring.cpp
+  platforms/systemd.cpp
+)
+cronx_sources(cronx_scan
+  file_kinds.cpp
+  formats/code.cpp
+  formats/hcl.cpp
+  formats/node.cpp
+  formats/tokens.cpp
+  formats/yaml.cpp
+  formats/yaml_template.cpp
+  tree/ignore_rules.cpp
+  tree/walk.cpp
+)
+cronx_sources(cronx_scan formats/toml.cpp)
+
+pkg_check_modules(YAML REQUIRED QUIET yaml-0.1)
+find_library(YAML_LIBRARY NAMES libyaml.a yaml NAMES_PER_DIR HINTS ${YAML_LIBDIR} REQUIRED)
+find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)
+target_include_directories(cronx_scan SYSTEM PRIVATE ${YAML_INCLUDE_DIRS} ${TOML_INCLUDE_DIR})
+target_link_libraries(cronx_scan PUBLIC cronx_render PRIVATE cronx_system ${YAML_LIBRARY} Threads::Threads)

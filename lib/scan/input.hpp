@@ -12,30 +12,22 @@
 #include <cronx/calendar.hpp>
 #include <cronx/crontab.hpp>
 
+#include "scan/found.hpp"
+#include "scan/settings.hpp"
 #include "scan/source.hpp"
 
 namespace cronx {
 
-/// How the user wants schedules to be read.
-struct ReadSettings {
-  /// The default is `cron`, or for a file that the system's cron runs, the dialect of that cron.
-  std::optional<Dialect> dialect{};
-  /// The job's name, which seeds `H` and `~`.
-  std::string name{};
-  std::optional<DstGap> dst_gap{};
-  std::optional<DstRepeat> dst_repeat{};
-  /// The zone that times are shown in. Jobs that have no zone of their own also run in it, unless
-  /// they come from a file that the system's cron runs.
-  std::optional<Zone> zone{};
-
-  /// For an expression. The result's seed refers to `name`.
-  [[nodiscard]] ParseOptions parse_options() const;
+struct CheckedSource {
+  std::vector<Finding> findings;
+  /// Those that are valid, and the lines that are not.
+  std::size_t schedule_count;
 };
 
 /// The errors, warnings and notes on a source that is to run in the zone of `settings`. Throws
 /// Failure for text that is no crontab at all.
-[[nodiscard]] std::vector<Finding> check_source(const Source& source, const ReadSettings& settings,
-                                                std::chrono::sys_seconds now);
+[[nodiscard]] CheckedSource check_source(const Source& source, const ReadSettings& settings,
+                                         std::chrono::sys_seconds now);
 
 enum class Purpose : std::uint8_t {
   /// To show what the dialect's own scheduler will do, within that scheduler's limits.
@@ -50,6 +42,23 @@ public:
   /// Throws ParseError for a bad expression, and Failure, listing the errors, for a bad crontab. A
   /// preview for a daemon that skips bad lines has the other lines' jobs instead.
   Input(const Source& source, const ReadSettings& settings, Purpose purpose);
+  /// The active schedules of a scan, which `name` stands for in messages.
+  Input(std::string name, const scan::Inventory& inventory, const ReadSettings& settings);
+
+  /// Where a job of a scan was found.
+  struct Origin {
+    std::string file;
+    std::string_view platform;
+    /// Empty if it has none.
+    std::string name;
+  };
+  /// Null unless the jobs are from a scan.
+  [[nodiscard]] const Origin* origin_of(const Job& job) const {
+    return origins_.empty() ? nullptr : &origins_[&job - jobs().data()];
+  }
+  /// What tells a job from the others: its command, or else its expression, or else its place and
+  /// name.
+  [[nodiscard]] std::string label_of(const Job& job) const;
 
   [[nodiscard]] const std::string& name() const { return name_; }
   [[nodiscard]] const Crontab& crontab() const { return crontab_; }
@@ -76,14 +85,18 @@ public:
   [[nodiscard]] Agenda agenda(std::chrono::sys_seconds from, Agenda::Order order) const;
   /// The runs of all the jobs, counted by the days and hours of shown_zone().
   [[nodiscard]] MonthLoad load_in(std::chrono::year_month month) const;
+  [[nodiscard]] std::vector<BusyMinute> busiest_in(std::chrono::year_month month,
+                                                   std::size_t count) const;
   /// The first run in that month or any later one.
   [[nodiscard]] std::optional<std::chrono::sys_seconds> first_run_from(
       std::chrono::year_month month) const;
 
 private:
   void drop_lost_jobs();
+  std::vector<Schedule> schedules_in_zones() const;
   std::string name_;
   Crontab crontab_;
+  std::vector<Origin> origins_;
   std::vector<Finding> notices_;
   std::optional<Zone> given_zone_;
   std::optional<Zone> default_zone_;

@@ -121,4 +121,13 @@ std::vector<Finding> check_placement(const std::string& path, const Crontab& cro
   return findings;
 }
 
+std::optional<std::string> why_script_is_skipped(const std::string& path) {
+  if (const auto fault = fault_in_name(fs::path{path}.filename().native(), installed_cron()))
+    return fmt::format("run-parts skips a script whose name {}", *fault);
+  struct stat status{};
+  if (stat(path.c_str(), &status) == 0 && (status.st_mode & (S_IXUSR | S_IXGRP | S_IXOTH)) == 0)
+    return "run-parts skips a script that is not executable";
+  return std::nullopt;
+}
+
 }  // namespace cronx

@@ -2,6 +2,7 @@
 
 // The cron daemon of this machine, and what it asks of a file besides its text.
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -21,5 +22,8 @@ namespace cronx {
 /// place, since any other may be on its way to another machine.
 [[nodiscard]] std::vector<Finding> check_placement(const std::string& path, const Crontab& crontab,
                                                    Dialect dialect);
+
+/// Why run-parts would pass over a script of cron.daily or its like.
+[[nodiscard]] std::optional<std::string> why_script_is_skipped(const std::string& path);
 
 }  // namespace cronx

@@ -3,6 +3,8 @@
 #include <pwd.h>
 #include <unistd.h>
 
+#include <mutex>
+
 #include "system/static_program.hpp"
 
 namespace cronx::sys {
@@ -11,6 +13,9 @@ std::optional<uid_t> user_id(const std::string& name) {
   // This holds even in an image that has no /etc/passwd.
   if (name == "root") return 0;
   keep_to_built_in_name_services();
+  // The answer is in a buffer that all threads share.
+  static std::mutex mutex;
+  const std::scoped_lock lock{mutex};
   const passwd* const account = getpwnam(name.c_str());
   return account != nullptr ? std::optional{account->pw_uid} : std::nullopt;
 }

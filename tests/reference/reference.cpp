@@ -163,7 +163,7 @@ bool usage_has(const Command& command, std::string_view text) {
 }
 
 bool takes_expression(const Command& command) { return usage_has(command, "EXPR"); }
-bool takes_many_files(const Command& command) { return usage_has(command, "FILE..."); }
+bool takes_many_files(const Command& command) { return usage_has(command, "PATH..."); }
 
 std::string at_words() {
   std::string text;

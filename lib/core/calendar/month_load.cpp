@@ -6,6 +6,11 @@
 
 #include <algorithm>
 #include <functional>
+#include <random>
+#include <ranges>
+#include <tuple>
+#include <unordered_map>
+#include <utility>
 
 #include <cronx/calendar.hpp>
 #include <cronx/time.hpp>
@@ -174,6 +179,41 @@ std::vector<ZoneGroup> by_zone(std::span<const Schedule> schedules, const Zone& 
   return groups;
 }
 
+/// Who fires in one minute.
+struct MinuteTally {
+  std::int64_t schedules = 0;
+  /// The sum of a random number for each of them, which tells one set from another.
+  std::uint64_t fingerprint = 0;
+};
+
+/// Adds one schedule to the tally of each minute in which it fires, counted from `start`.
+void tally_minutes(std::span<MinuteTally> tallies, sys_seconds start, const Schedule& schedule,
+                   std::uint64_t mark, std::span<const RunningDay> month, const Zone& zone) {
+  std::int64_t last = -1;
+  const auto add = [&](sys_seconds time) {
+    const std::int64_t minute = (time - start) / 1min;
+    if (time < start || minute >= std::ssize(tallies) || std::exchange(last, minute) == minute)
+      return;
+    ++tallies[minute].schedules;
+    tallies[minute].fingerprint += mark;
+  };
+  const bool is_interval = schedule.kind() == Schedule::Kind::interval;
+  for (const RunningDay& day : month) {
+    const bool day_matches = !is_interval && fires_on(schedule.fields(), day);
+    for (const Slot& slot : day.slots) {
+      if (!is_interval && runs_in(slot, schedule, day_matches, zone) == 0) continue;
+      if (!is_interval && slot.end - slot.begin == 1h) {
+        for (const int minute : schedule.fields().minutes) add(slot.begin + minutes{minute});
+        continue;
+      }
+      for (auto time = schedule.next(slot.begin - 1s, zone); time && *time < slot.end;
+           time = schedule.next(floor<minutes>(*time) + 59s, zone)) {
+        add(*time);
+      }
+    }
+  }
+}
+
 }  // namespace
 
 std::int64_t MonthLoad::total() const {
@@ -195,6 +235,37 @@ MonthLoad month_load(std::span<const Schedule> schedules, year_month month, cons
     for (const Schedule* schedule : members) add_runs(load, *schedule, running_days, running);
   }
   return load;
+}
+
+std::vector<BusyMinute> busiest_minutes(std::span<const Schedule> schedules, year_month month,
+                                        const Zone& zone, std::size_t count) {
+  const sys_seconds start = floor<minutes>(zone.to_instant(local_days{month / 1}));
+  // A month can have an hour or two more than its days.
+  std::vector<MinuteTally> tallies(minutes{days{32}}.count());
+  std::mt19937_64 marks{schedules.size()};
+  for (const auto& [running, members] : by_zone(schedules, zone)) {
+    const std::vector<RunningDay> running_days = cut_into_slots(month, running, zone);
+    for (const Schedule* schedule : members)
+      tally_minutes(tallies, start, *schedule, marks(), running_days, running);
+  }
+
+  std::unordered_map<std::uint64_t, BusyMinute> sets;
+  for (const auto& [minute, tally] : std::views::enumerate(tallies)) {
+    if (tally.schedules > 1)
+      ++sets.try_emplace(tally.fingerprint, start + minutes{minute}, 0).first->second.occurrences;
+  }
+  auto busiest = sets | std::views::values | std::ranges::to<std::vector>();
+  std::ranges::sort(busiest, {}, [&](const BusyMinute& each) {
+    return std::tuple{-tallies[(each.time - start) / 1min].schedules, -each.occurrences, each.time};
+  });
+  busiest.resize(std::min(busiest.size(), count));
+  for (BusyMinute& minute : busiest) {
+    for (const auto& [index, schedule] : std::views::enumerate(schedules)) {
+      const auto time = schedule.next(minute.time - 1s, zone);
+      if (time && *time < minute.time + 1min) minute.members.push_back(index);
+    }
+  }
+  return busiest;
 }
 
 }  // namespace cronx

@@ -4,6 +4,7 @@ cronx_sources(cronx
   daylight_saving.cpp
   days.cpp
   expression.cpp
+  ignore.cpp
   job.cpp
   misreadings.cpp
   steps.cpp

@@ -8,6 +8,7 @@
 #include "core/check/daemon_reading.hpp"
 #include "core/check/expression.hpp"
 #include "core/check/findings_in.hpp"
+#include "core/check/ignore.hpp"
 #include "core/check/job.hpp"
 #include "core/check/variables.hpp"
 #include "core/crontab/anacron.hpp"
@@ -70,6 +71,7 @@ public:
     }
     if (daemon_reading_) daemon_reading_->finish(text, options_.reading);
     sort_by_place(findings_);
+    if (is_thorough_ && text.contains("ignore=")) drop_silenced(text);
     return std::move(findings_);
   }
 
@@ -91,6 +93,15 @@ private:
         error.message += fmt::format("; {} {}", daemon_->name, daemon_->bad_line);
       }
     }
+  }
+
+  void drop_silenced(std::string_view text) {
+    std::vector<std::string_view> lines{""};
+    for (Lines reader{text}; const auto line = reader.next();) lines.push_back(line->text);
+    std::erase_if(findings_, [&](const Finding& finding) {
+      return finding.line < lines.size() &&
+             is_silenced(finding.code, lines[finding.line], lines[finding.line - 1]);
+    });
   }
 
   void count_new_findings() {

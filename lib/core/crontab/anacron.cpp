@@ -11,32 +11,38 @@
 
 namespace cronx {
 
-std::optional<AnacronLine> read_anacron_line(std::string_view line) {
+bool has_valid_times(const AnacronLine& line) {
   constexpr std::array<std::string_view, 5> period_words{"@daily", "@weekly", "@monthly", "@yearly",
                                                          "@annually"};
+  return (whole_number(line.period) > 0 || std::ranges::contains(period_words, line.period)) &&
+         whole_number(line.delay) >= 0;
+}
+
+std::optional<AnacronLine> read_anacron_line(std::string_view line) {
   const Span period = word_from(line, 0);
   const Span delay = word_from(line, period.end());
   const Span name = word_from(line, delay.end());
   const Span command = word_from(line, name.end());
   const AnacronLine read{period.in(line), delay.in(line), name.in(line)};
-  const bool has_period =
-      whole_number(read.period) > 0 || std::ranges::contains(period_words, read.period);
   const bool has_name = std::ranges::count_if(read.name, is_letter) > 1 && !read.name.contains('/');
   const bool has_command =
       command.length > 0 && !std::string_view{"-*"}.contains(line[command.offset]);
-  if (!has_period || whole_number(read.delay) < 0 || !has_name || !has_command) return std::nullopt;
+  if (!has_valid_times(read) || !has_name || !has_command) return std::nullopt;
   return read;
 }
 
-std::string describe(const AnacronLine& line) {
+std::string describe_times(const AnacronLine& line) {
   std::string period{line.period.substr(1)};
   if (const auto days = whole_number(line.period))
     period = days == 1 ? "daily" : fmt::format("every {} days", *days);
+  return fmt::format("{}, after a delay of {} and at no fixed time", period,
+                     counted(whole_number(line.delay).value_or(0), "minute"));
+}
+
+std::string describe(const AnacronLine& line) {
   return fmt::format(
-      "this is a line of an anacrontab, which cron does not read: anacron runs {} {}, after a "
-      "delay "
-      "of {} and at no fixed time",
-      in_quotes(line.name), period, counted(whole_number(line.delay).value_or(0), "minute"));
+      "this is a line of an anacrontab, which cron does not read: anacron runs {} {}",
+      in_quotes(line.name), describe_times(line));
 }
 
 bool is_anacrontab(std::string_view text) {

@@ -19,6 +19,9 @@ struct AnacronLine {
 
 std::optional<AnacronLine> read_anacron_line(std::string_view line);
 
+bool has_valid_times(const AnacronLine& line);
+/// When anacron runs it, to follow "runs".
+std::string describe_times(const AnacronLine& line);
 /// Says what kind of line this is, and when anacron runs it.
 std::string describe(const AnacronLine& line);
 

@@ -176,6 +176,20 @@ private:
     }
   }
 
+  /// These are for `check`, and are no option of the job.
+  bool read_ignored_codes(const Line& line, std::string_view codes) {
+    for (const std::string_view code : split(codes, ',')) {
+      if (std::ranges::contains(finding_codes, code)) continue;
+      report(ParseError{fmt::format("{} is not the code of a finding", in_quotes(code)),
+                        code,
+                        {0, code.size()},
+                        std::string{closest(code, finding_codes).value_or("")}},
+             line, code);
+      return false;
+    }
+    return true;
+  }
+
   /// Reads one `name` or `name=value`. Returns false if it has reported an error.
   bool read_setting(const Line& line, std::string_view written) {
     if (written.starts_with("--")) written.remove_prefix(2);
@@ -183,6 +197,7 @@ private:
     const std::string_view name = written.substr(0, equals);
     const std::string_view value =
         equals == std::string_view::npos ? name : unquote(written.substr(equals + 1));
+    if (name == "ignore") return read_ignored_codes(line, value);
     JobSetting setting{std::string{name}};
     if (equals != std::string_view::npos) setting.value = value;
     try {

@@ -5,7 +5,7 @@
 namespace cronx {
 
 std::size_t Finding::column() const {
-  return character_count(std::string_view{text}.substr(0, span.offset)) + 1;
+  return columns_left_out + character_count(std::string_view{text}.substr(0, span.offset)) + 1;
 }
 
 }  // namespace cronx

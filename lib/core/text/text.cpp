@@ -122,6 +122,30 @@ std::size_t character_count(std::string_view text) {
   return text.size() - static_cast<std::size_t>(std::ranges::count_if(text, is_continuation));
 }
 
+ByteOffsets::ByteOffsets(std::string_view text) : text_(text) {
+  if (character_count(text) == text.size()) return;
+  for (std::size_t at = 0, count = 0; at <= text.size(); at += block_size) {
+    counts_.push_back(count);
+    count += character_count(text.substr(at, block_size));
+  }
+}
+
+std::size_t ByteOffsets::characters_before(std::size_t offset) const {
+  if (counts_.empty()) return offset;
+  const std::size_t block = offset / block_size;
+  return counts_[block] + character_count(text_.substr(block * block_size, offset % block_size));
+}
+
+std::size_t ByteOffsets::of_character(std::size_t index) const {
+  if (counts_.empty()) return std::min(index, text_.size());
+  const std::size_t block = std::ranges::upper_bound(counts_, index) - counts_.begin() - 1;
+  std::size_t count = counts_[block];
+  for (std::size_t at = block * block_size; at < text_.size(); ++at) {
+    if (!is_continuation(text_[at]) && count++ == index) return at;
+  }
+  return text_.size();
+}
+
 std::string_view last_bytes(std::string_view text, std::size_t size) {
   if (text.size() <= size) return text;
   text.remove_prefix(text.size() - size);

@@ -17,6 +17,24 @@ std::string printable(std::string_view text);
 /// The number of characters in UTF-8 `text`.
 std::size_t character_count(std::string_view text);
 
+/// Converts between bytes and characters of one UTF-8 text, which must outlive it, at a cost that
+/// does not grow with the text.
+class ByteOffsets {
+public:
+  explicit ByteOffsets(std::string_view text);
+
+  [[nodiscard]] std::size_t characters_before(std::size_t offset) const;
+  /// Past the last character it is the text's size.
+  [[nodiscard]] std::size_t of_character(std::size_t index) const;
+
+private:
+  static constexpr std::size_t block_size = 64;
+
+  std::string_view text_;
+  /// The characters before each block. It is empty if each byte is one.
+  std::vector<std::size_t> counts_;
+};
+
 /// The end of `text`: at most `size` bytes, and not from the middle of a UTF-8 character.
 std::string_view last_bytes(std::string_view text, std::size_t size);
 

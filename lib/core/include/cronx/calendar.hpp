@@ -2,6 +2,7 @@
 
 #include <array>
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -40,5 +41,21 @@ struct MonthLoad {
 ///     load.total();       // 4464
 [[nodiscard]] MonthLoad month_load(std::span<const Schedule> schedules,
                                    std::chrono::year_month month, const Zone& zone);
+
+/// A set of schedules that fire in the same minute.
+struct BusyMinute {
+  /// The first such minute of the month.
+  std::chrono::sys_seconds time;
+  /// In how many minutes of the month just these fire.
+  std::int64_t occurrences;
+  /// Indexes into the schedules.
+  std::vector<std::size_t> members;
+};
+
+/// The `count` largest sets of two or more schedules that share a minute, the largest first. Zones
+/// are as for month_load().
+[[nodiscard]] std::vector<BusyMinute> busiest_minutes(std::span<const Schedule> schedules,
+                                                      std::chrono::year_month month,
+                                                      const Zone& zone, std::size_t count);
 
 }  // namespace cronx

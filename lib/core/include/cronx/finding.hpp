@@ -27,7 +27,7 @@ inline constexpr auto finding_codes = std::to_array<std::string_view>(
      "dst-repeat",     "percent",        "user-column",   "six-fields",       "crlf",
      "final-newline",  "not-portable",   "ignored-file",  "ignored-variable", "too-long",
      "unknown-user",   "not-expanded",   "value-comment", "tz-variable",      "random-time",
-     "anacrontab",     "weekday-number", "misread"});
+     "anacrontab",     "weekday-number", "misread",       "too-many",         "unreadable"});
 
 /// Something wrong or surprising in an expression or a crontab.
 ///
@@ -49,6 +49,8 @@ struct Finding {
   Span span{};
   /// The line as it was probably meant. Empty when there is no likely reading.
   std::string fix{};
+  /// The characters of a very long line that come before `text`.
+  std::size_t columns_left_out = 0;
 
   /// Where `span` starts, in characters counted from 1.
   [[nodiscard]] std::size_t column() const;

@@ -1,0 +1,130 @@
+#include "scan/file_kinds.hpp"
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <filesystem>
+
+#include "core/text/name_table.hpp"
+
+namespace cronx::scan {
+namespace {
+
+using enum FileKind;
+
+constexpr auto extensions = name_table<FileKind>({{javascript, "ts"},
+                                                  {javascript, "js"},
+                                                  {javascript, "mjs"},
+                                                  {javascript, "cjs"},
+                                                  {javascript, "mts"},
+                                                  {javascript, "cts"},
+                                                  {python, "py"},
+                                                  {json, "json"},
+                                                  {json, "jsonc"},
+                                                  {yaml, "yaml"},
+                                                  {yaml, "yml"},
+                                                  {yaml, "template"},
+                                                  {java, "java"},
+                                                  {kotlin, "kt"},
+                                                  {csharp, "cs"},
+                                                  {terraform, "tf"},
+                                                  {terraform, "tofu"},
+                                                  {sql, "sql"},
+                                                  {groovy, "groovy"},
+                                                  {groovy, "jenkinsfile"},
+                                                  {groovy, "Jenkinsfile"},
+                                                  {timer, "timer"},
+                                                  {anacrontab, "anacrontab"},
+                                                  {crontab, "crontab"},
+                                                  {crontab, "cron"}});
+
+constexpr auto template_extensions = std::to_array<std::string_view>(
+    {"in", "j2", "jinja", "erb", "tpl", "tmpl", "template", "gotmpl"});
+
+/// With these, a name such as crontab.md is about crontabs and is not one.
+constexpr auto other_extensions = std::to_array<std::string_view>(
+    {"md",  "mdx", "rst", "adoc",  "html", "po",  "1",    "5",   "8",   "c",
+     "h",   "go",  "rb",  "rs",    "php",  "sh",  "tsx",  "vue", "xml", "css",
+     "svg", "png", "vim", "patch", "diff", "bak", "orig", "swp"});
+
+std::string_view extension_of(std::string_view name) {
+  const std::size_t dot = name.rfind('.');
+  return dot == std::string_view::npos ? "" : name.substr(dot + 1);
+}
+
+/// Generated files that are large, and hold no schedule of the project's own.
+bool is_generated(std::string_view name) {
+  return name.ends_with(".min.js") || name.ends_with(".d.ts") || name.ends_with("-lock.json") ||
+         name.ends_with("-lock.yaml");
+}
+
+bool is_named_as_crontab(std::string_view folder, std::string_view name) {
+  if (folder == "cron.d" || folder == "crontabs" || name.ends_with(".cron.d"))
+    return !name.starts_with('.');
+  const std::string_view stem = name.substr(0, name.find('.'));
+  return name == "cron" || name == "cronjobs" || stem.starts_with("crontab") ||
+         stem.ends_with("crontab") || stem == "Crontab";
+}
+
+}  // namespace
+
+std::optional<FileKind> kind_of_file(std::string_view folder, std::string_view name) {
+  // What is left of a template's name says what it makes.
+  if (is_template_name(name)) {
+    const std::string_view made = name.substr(0, name.rfind('.'));
+    if (const auto kind = is_template_name(made) ? std::nullopt : kind_of_file(folder, made))
+      return kind;
+  }
+  const std::string_view extension = extension_of(name);
+  if (const auto kind = extensions.value_of(extension))
+    return is_generated(name) ? std::nullopt : kind;
+  if (extension == "toml" && (name.starts_with("wrangler") || name == "netlify.toml")) return toml;
+  std::optional<FileKind> kind;
+  if (name.starts_with("Jenkinsfile")) kind = groovy;
+  if (is_named_as_crontab(folder, name)) kind = crontab;
+  if (name.starts_with("anacrontab")) kind = anacrontab;
+  if (kind && (std::ranges::contains(other_extensions, extension) || name.ends_with('~')))
+    return std::nullopt;
+  return kind;
+}
+
+std::optional<FileKind> kind_of_path(const std::string& path) {
+  std::error_code ignored;
+  const std::filesystem::path whole = std::filesystem::absolute(path, ignored).lexically_normal();
+  return kind_of_file(whole.parent_path().filename().native(), whole.filename().native());
+}
+
+bool may_hold_schedules(FileKind kind, const char* text) {
+  // The C library's search looks at many bytes at once.
+  const auto has_any = [text](std::initializer_list<const char*> words) {
+    return std::ranges::any_of(
+        words, [text](const char* word) { return std::strstr(text, word) != nullptr; });
+  };
+  switch (kind) {
+    case yaml:
+    case json:
+    case toml:
+    case terraform:
+    case javascript: return has_any({"cron", "Cron", "chedule"});
+    case python: return has_any({"schedule", "crontab", "timetable"});
+    case java:
+    case kotlin: return has_any({"Scheduled", "TimerTrigger"});
+    case csharp: return has_any({"TimerTrigger"});
+    case groovy: return has_any({"cron", "pollSCM"});
+    case sql: return has_any({"cron", "CRON"});
+    case timer:
+    case anacrontab:
+    case crontab: break;
+  }
+  return true;
+}
+
+bool is_manifest(std::string_view text) {
+  return text.starts_with("apiVersion:") || text.contains("\napiVersion:");
+}
+
+bool is_template_name(std::string_view name) {
+  return std::ranges::contains(template_extensions, extension_of(name));
+}
+
+}  // namespace cronx::scan

@@ -1,0 +1,80 @@
+// TOML, from toml++. It is slow to compile, so this file is a unit of its own.
+
+#define TOML_HEADER_ONLY 1
+#define TOML_ENABLE_FORMATTERS 0
+#include <toml++/toml.h>
+
+#include <algorithm>
+
+#include "core/text/text.hpp"
+#include "scan/formats/parsers.hpp"
+
+namespace cronx::scan {
+namespace {
+
+/// toml++ makes a level for each dot of a key, and goes through levels by recursion.
+constexpr std::ptrdiff_t most_dots = 5000;
+
+class TomlConverter {
+public:
+  TomlConverter(std::string_view text, Documents& documents)
+      : offsets_(text), documents_(documents) {
+    std::size_t characters = 0;
+    for (const std::string_view line : split(text, '\n')) {
+      line_starts_.push_back(characters);
+      characters += character_count(line) + 1;
+    }
+  }
+
+  std::size_t offset_of(const toml::source_position& position) {
+    if (!position || position.line > line_starts_.size()) return 0;
+    return offsets_.of_character(line_starts_[position.line - 1] + position.column - 1);
+  }
+
+  const Node* convert(const toml::node& source, std::size_t depth) {
+    Node& node = documents_.add_node(Node::Kind::scalar, offset_of(source.source().begin));
+    if (depth > Documents::deepest)
+      throw FormatError{"it is nested over 200 deep", node.place.offset};
+    node.place.length =
+        std::max(offset_of(source.source().end), node.place.offset) - node.place.offset;
+    if (const toml::table* const table = source.as_table()) {
+      node.kind = Node::Kind::map;
+      for (const auto& [key, child] : *table)
+        node.children.push_back({std::string{key.str()}, convert(child, depth + 1)});
+    } else if (const toml::array* const array = source.as_array()) {
+      node.kind = Node::Kind::list;
+      for (const toml::node& child : *array)
+        node.children.push_back({"", convert(child, depth + 1)});
+    } else if (const auto* const flag = source.as_boolean()) {
+      node.text = flag->get() ? "true" : "false";
+    } else {
+      node.text = source.value_or("");
+    }
+    return &node;
+  }
+
+private:
+  ByteOffsets offsets_;
+  Documents& documents_;
+  /// In characters.
+  std::vector<std::size_t> line_starts_;
+};
+
+}  // namespace
+
+Documents parse_toml(std::string_view text) {
+  Documents documents;
+  TomlConverter converter{text, documents};
+  try {
+    if (std::ranges::count(text, '.') > most_dots)
+      throw FormatError{"it has over 5,000 dots, which may nest too deep"};
+    documents.roots.push_back(converter.convert(toml::parse(text), 0));
+  } catch (const toml::parse_error& error) {
+    documents.error = {std::string{error.description()}, converter.offset_of(error.source().begin)};
+  } catch (const FormatError& error) {
+    documents.error = error;
+  }
+  return documents;
+}
+
+}  // namespace cronx::scan

@@ -1,0 +1,79 @@
+#pragma once
+
+// What a scan finds.
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <cronx/finding.hpp>
+#include <cronx/schedule.hpp>
+
+#include "core/text/name_table.hpp"
+
+namespace cronx::scan {
+
+enum class State : std::uint8_t {
+  active,
+  disabled,    ///< It is suspended or switched off.
+  invalid,     ///< Its platform refuses it.
+  unresolved,  ///< It, or its zone, comes from a variable or a template.
+  untimed,     ///< The platform picks the instants.
+};
+
+inline constexpr auto state_names = name_table<State>({{State::active, "active"},
+                                                       {State::disabled, "disabled"},
+                                                       {State::invalid, "invalid"},
+                                                       {State::unresolved, "unresolved"},
+                                                       {State::untimed, "untimed"}});
+
+struct FoundSchedule {
+  /// Of the expression, in characters, counted from 1.
+  std::size_t line = 1;
+  std::size_t column = 1;
+  std::string_view platform{};
+  /// Empty if it has none.
+  std::string name{};
+  /// Only a crontab's or anacron's job has one.
+  std::string command{};
+  std::string expression{};
+  State state = State::active;
+  /// Set if it can be read. Only an active one really fires, and it does so in `zone`.
+  std::optional<Schedule> schedule{};
+  /// Nothing if it cannot be known, or has no bearing.
+  std::optional<Zone> zone{};
+  /// For one that is untimed, a sentence. For one that is invalid, why.
+  std::string remark{};
+
+  /// Its first time after `time`, if it is active.
+  [[nodiscard]] std::optional<std::chrono::sys_seconds> next(std::chrono::sys_seconds time) const {
+    if (state != State::active || !schedule || !zone) return std::nullopt;
+    return schedule->next(time, *zone);
+  }
+};
+
+struct ScannedFile {
+  std::string path;
+  /// By place.
+  std::vector<FoundSchedule> schedules{};
+  /// By place. Unless all findings were asked for, only those that say why the file is unreadable.
+  std::vector<Finding> findings{};
+};
+
+struct Inventory {
+  /// Those that have a schedule or a finding. Within each path that was given, they are by name.
+  std::vector<ScannedFile> files;
+  /// A message for each file or folder that could not be read. It is safe to print.
+  std::vector<std::string> failures;
+
+  [[nodiscard]] std::size_t schedule_count() const {
+    std::size_t count = 0;
+    for (const ScannedFile& file : files) count += file.schedules.size();
+    return count;
+  }
+};
+
+}  // namespace cronx::scan

@@ -1,0 +1,78 @@
+#include <fmt/format.h>
+
+#include "core/text/ascii.hpp"
+#include "scan/platforms/finders.hpp"
+
+namespace cronx::scan {
+namespace {
+
+constexpr Platform airflow_platform{.name = "airflow", .dialect = Dialect::croniter};
+
+/// Nothing for UTC. It is a literal for `"Europe/Paris"` and `pendulum.timezone("Europe/Paris")`.
+std::optional<Value> airflow_zone(const Expression& zone) {
+  if (lowered(zone.source().substr(0, 64)).ends_with("utc")) return std::nullopt;
+  const Expression name = zone.call_arguments()[0];
+  return (name.literal().empty() ? zone : name).value();
+}
+
+/// A DAG takes its zone from its start date.
+std::optional<Value> zone_of_dag(const Arguments& dag) {
+  const Arguments date = dag.named("start_date").call_arguments();
+  return airflow_zone(date.named("tz") ? date.named("tz") : date.named("tzinfo"));
+}
+
+void add_dag_schedule(SourceFile& file, const Expression& schedule, Mention details) {
+  const std::string text = schedule.literal();
+  const std::string_view callee = schedule.callee();
+  if (callee.contains("Cron") && callee.ends_with("Timetable")) {
+    const Arguments timetable = schedule.call_arguments();
+    const bool has_several = callee.starts_with("Multiple");
+    details.zone =
+        airflow_zone(has_several ? timetable.named("timezone") : timetable.get("timezone", 1));
+    for (const Expression& cron :
+         has_several ? timetable.unnamed() : std::vector{timetable.get("cron", 0)})
+      file.add(cron.value(), details);
+    return;
+  }
+  if (text == "@once") details.untimed = "Once, when it is first switched on";
+  if (text == "@continuous") details.untimed = "As soon as its last run has ended";
+  if (text == "@quarterly") details.expression = "0 0 1 */3 *";
+  if (callee == "timedelta" || callee == "relativedelta" || callee == "duration")
+    details.untimed =
+        fmt::format("Every {}, counted from its start date", schedule.source().substr(0, 80));
+  file.add(schedule.value(), std::move(details));
+}
+
+/// A DAG can also wait for data, or for nothing.
+bool has_times(const Expression& schedule) {
+  const std::string_view source = schedule.source().substr(0, 256);
+  if (source.empty() || source == "None" || source.starts_with('[') || source.starts_with('('))
+    return false;
+  const std::string lower = lowered(source);
+  return !schedule.literal().empty() || !(lower.contains("asset") || lower.contains("dataset"));
+}
+
+}  // namespace
+
+void find_airflow(SourceFile& file) {
+  if (!file.has("airflow") && !file.has("cosmos")) return;
+  if (!file.has("schedule=") && !file.has("schedule_interval") && !file.has("schedule =") &&
+      !file.has("timetable="))
+    return;
+  const Code& code = file.code();
+  for (std::size_t at = 0; at < code.size(); ++at) {
+    // DAG, @dag, and classes that derive from it.
+    if (code[at] != "dag" && !code[at].ends_with("DAG") && !code[at].ends_with("Dag")) continue;
+    const auto call = call_at(code, at);
+    if (!call || call->before == "def" || call->before == "class") continue;
+    const Arguments& dag = call->arguments;
+    Mention details{&airflow_platform, {}, dag.get("dag_id", 0).literal(), zone_of_dag(dag)};
+    if (details.name.empty() && call->before == "@")
+      details.name = decorated_function(code, call->end);
+    for (const char* const key : {"schedule", "schedule_interval", "timetable"}) {
+      if (has_times(dag.named(key))) add_dag_schedule(file, dag.named(key), details);
+    }
+  }
+}
+
+}  // namespace cronx::scan
