@@ -17,30 +17,36 @@ _cronx_value() {
     # BEGIN GENERATED values
     --color) _cronx_offer -W 'auto always never' ;;
     --count | -n) : ;;
-    --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
-    --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
-    --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
+    --cwd) _filedir -d ;;
+    --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
+    --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
+    --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
     --dst-gap) _cronx_offer -W 'run skip' ;;
     --dst-repeat) _cronx_offer -W 'first last both' ;;
+    --env-file) _filedir ;;
     --file | -f) _filedir ;;
     --format) _cronx_offer -W 'iso unix human' ;;
     --from) : ;;
     --grace) : ;;
-    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab' ;;
+    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread' ;;
     --jitter) : ;;
     --kill-after) : ;;
+    --listen) : ;;
     --max-runs) : ;;
     --missed) _cronx_offer -W 'once skip' ;;
     --month) : ;;
     --name) : ;;
     --on-failure) _cronx_offer -c ;;
     --on-success) _cronx_offer -c ;;
+    --once) : ;;
     --overlap) _cronx_offer -W 'skip queue allow replace' ;;
+    --pid) : ;;
+    --ping) : ;;
     --retries) : ;;
     --retry-delay) : ;;
     --store) _filedir -d ;;
     --timeout) : ;;
-    --to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox systemd' ;;
+    --to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
     --tz) _cronx_zones ;;
     --until) : ;;
     # END GENERATED
@@ -51,7 +57,7 @@ _cronx_value() {
 
 _cronx() {
   # BEGIN GENERATED words
-  local commands='explain next prev check calendar make convert diff run status'
+  local commands='explain next prev check calendar make convert diff run jobs status'
   local at_words='@yearly @annually @monthly @weekly @daily @midnight @hourly @reboot @every'
   # END GENERATED
   # shellcheck disable=SC2034  # _init_completion sets them all.
@@ -72,7 +78,8 @@ _cronx() {
     make) takes='' flags='--json --color --help' ;;
     convert) takes='expression' flags='--to --file --system --dialect --name --tz --json --color --help' ;;
     diff) takes='expression' flags='--from --dialect --dialect-a --dialect-b --name --tz --dst-gap --dst-repeat --json --color --help' ;;
-    run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --lock --catch-up --store --no-lock --grace --quiet --json --raw --color --help' ;;
+    run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --cwd --env-file --ping --ping-output --lock --catch-up --store --no-lock --grace --listen --once --quiet --json --raw --color --help' ;;
+    jobs) takes='' flags='--pid --failed --json --color --help' ;;
     status) takes='' flags='--store --forget --tz --json --color --help' ;;
     # END GENERATED
     help) ((cword == 2)) && _cronx_offer -W "$commands"; return ;;

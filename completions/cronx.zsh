@@ -43,6 +43,7 @@ _cronx() {
     'convert:Rewrite a schedule for another scheduler, exactly or not at all'
     'diff:Say whether two schedules have the same times, and where they part'
     'run:Run a command, or a crontab'\''s jobs, on schedule'
+    'jobs:List, run, pause and read the jobs of a running cronx'
     'status:Report on the runs of locked jobs, as a health check'
     # END GENERATED
   )
@@ -62,7 +63,7 @@ _cronx() {
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -81,7 +82,7 @@ _cronx() {
         --until='[Stop here, taking this instant in]:TIME: '
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -99,7 +100,7 @@ _cronx() {
         --until='[Stop here, taking this instant in]:TIME: '
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -113,10 +114,10 @@ _cronx() {
     check)
       specifications=(
         --strict'[Exit with 1 on warnings too]'
-        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab)'
+        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread)'
         '*'{-f+,--file=}'[Read crontabs; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -130,7 +131,7 @@ _cronx() {
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -149,10 +150,10 @@ _cronx() {
       ) ;;
     convert)
       specifications=(
-        --to='[The scheduler to write for]:TARGET:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox systemd)'
+        --to='[The scheduler to write for]:TARGET:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --json'[Print one JSON object a line]'
@@ -163,9 +164,9 @@ _cronx() {
     diff)
       specifications=(
         --from='[Compare the times after this (default: now)]:TIME: '
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
-        --dialect-a='[Read A alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
-        --dialect-b='[Read B alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
+        --dialect-a='[Read A alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
+        --dialect-b='[Read B alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -180,7 +181,7 @@ _cronx() {
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --watch'[Reload the crontab when it changes]'
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -199,17 +200,31 @@ _cronx() {
         --paused'[Start paused; USR1 resumes]'
         --on-success='[A shell command to run after a run succeeds]:CMD:_cmdstring'
         --on-failure='[A shell command to run after a run'\''s last attempt fails]:CMD:_cmdstring'
+        --cwd='[The job'\''s working directory]:DIR:_files -/'
+        --env-file='[Read NAME=value lines into its environment before each run]:FILE:_files'
+        --ping='[Report each run to a monitor; env:NAME takes the URL from a variable]:URL: '
+        --ping-output'[Also send the monitor the end of the output]'
         --lock'[Fire once between all the runners that share a store]'
         --catch-up'[At start, run the latest time that no runner was up for; implies --lock]'
         --store='[A directory, or a Redis or Valkey URL (or CRONX_STORE)]:STORE:_files -/'
         --no-lock'[Leave jobs unlocked, though a store is named]'
         --grace='[After TERM, stop jobs that take longer (default: no limit)]:DURATION: '
+        --listen='[Serve /health and /metrics (default host: 127.0.0.1)]:[HOST:]PORT: '
+        --once='[Try that job of the crontab now, with no hook, ping or store, and exit]:NAME: '
         '(-q --quiet)'{-q,--quiet}'[Log failures only]'
         --json'[Print one JSON object a line]'
-        --raw'[Do not label a crontab'\''s output by job]'
+        --raw'[Pass a crontab'\''s output on as it is: no labels, no JSON]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
         '*: :_cronx_expression'
+      ) ;;
+    jobs)
+      specifications=(
+        --pid='[Only the runner with this process id]:PID: '
+        --failed'[With log, the last run that failed]'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
       ) ;;
     status)
       specifications=(

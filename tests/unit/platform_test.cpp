@@ -67,13 +67,12 @@ TEST_CASE("each platform reads text its own way") {
   };
   for (const auto& [dialect, text, meant] : cases) {
     INFO(std::string{text});
-    CHECK(Schedule::parse(text, {.dialect = dialect}).fields().simplified() ==
-          Schedule::parse(meant).fields().simplified());
-    CHECK(Schedule::parse(text, {.dialect = dialect}).interval() ==
-          Schedule::parse(meant).interval());
-    CHECK(Schedule::parse(text, {.dialect = dialect}).kind() == Schedule::parse(meant).kind());
-    CHECK(Schedule::parse(text, {.dialect = dialect}).own_zone() ==
-          Schedule::parse(meant).own_zone());
+    const Schedule schedule = Schedule::parse(text, {.dialect = dialect});
+    const Schedule expected = Schedule::parse(meant);
+    CHECK(schedule.kind() == expected.kind());
+    CHECK(schedule.fields().simplified() == expected.fields().simplified());
+    CHECK(schedule.interval() == expected.interval());
+    CHECK(schedule.own_zone() == expected.own_zone());
   }
 }
 
@@ -95,6 +94,8 @@ TEST_CASE("a platform's error has a place, and a fix in its own syntax") {
       {jenkins, "H(0-9)/11 * * * *", "H(0-9)/11", ""},
       {jenkins, "H H(22-2) * * *", "H(22-2)", ""},
       {jenkins, "0 0 H/29 * *", "H/29", ""},
+      {jenkins, "H 9 * * FRI-SUN", "FRI", "H 9 * * 5-7"},
+      {cron, "0 0 12 * * 8", "8", ""},
       {jenkins, "5/20 * * * *", "5/20", "5-59/20 * * * *"},
       {npm_cron, "@annually", "@annually", "@yearly"},
       {npm_cron, "0 9 L * *", "L", ""},
@@ -146,6 +147,7 @@ TEST_CASE("check knows each platform's traps") {
       {croniter, "0 9-9 * * *", "misread", warning, "0 9 * * *"},
       {croniter, "0 9 1 * 5#2", "misread", warning, ""},
       {pg_cron, "0 0 9 * * *", "misread", warning, "0 9 * * *"},
+      {pg_cron, "0 9 * * 5#2", "misread", warning, ""},
       {pg_cron, "0 9 31 * *", "short-month", warning, "0 9 $ * *"},
       {systemd, "*-*-31 9:00", "short-month", warning, "*-*~01 9:00"},
       {systemd, "*:0/7", "uneven-step", warning, "*:0/6"},
@@ -196,7 +198,7 @@ TEST_CASE("Jenkins' H and words are seeded as cron's H is") {
 TEST_CASE("each platform has its own daylight saving and default zone") {
   const std::tuple<Dialect, const char*, const char*, const char*> cases[] = {
       {croniter, "30 1 * * *", "2027-11-07", "2027-11-07T01:30:00-04:00 2027-11-07T01:30:00-05:00"},
-      {croniter, "30 */2 * * *", "2027-03-14",
+      {croniter, "30 */2 * * *", "2027-03-14T05:00Z",
        "2027-03-14T00:30:00-05:00 2027-03-14T03:00:00-04:00"},
       {croniter, "30 * * * *", "2027-03-14T06:00Z",
        "2027-03-14T01:30:00-05:00 2027-03-14T03:30:00-04:00"},

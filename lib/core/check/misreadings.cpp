@@ -30,6 +30,7 @@ std::string_view reading_of(const Misreading& misreading, const DialectRules& ru
     case equal_ends: return "reads a range that ends where it begins as the whole field";
     case listed_star: return "reads a * in a list as the field's first value";
     case zero_step: return "reads a step of 0 as 1";
+    case occurrence: return "has no #, and fires on that day of every week";
     case day_field: return "ignores this day field, because the other has W, # or L";
     case plain_weekdays: return "ignores plain weekdays in a list that has L or #";
     case extra_fields: return "reads five fields, the minute first, and ignores the rest";
@@ -39,7 +40,7 @@ std::string_view reading_of(const Misreading& misreading, const DialectRules& ru
 
 /// The five fields that say what a longer expression does in the `cron` dialect.
 Remedy in_five_fields(const Subject& subject) {
-  const std::optional<Schedule> meant = faithful_reading(subject.expression, {});
+  const std::optional<Schedule> meant = likely_reading(subject.expression, {});
   if (!meant) return {};
   return {"takes the first field for the second",
           translated({&*meant, 1}, subject.schedule.dialect()).value_or("")};

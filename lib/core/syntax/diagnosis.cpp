@@ -72,7 +72,7 @@ std::string valid_with(std::span<const Dialect> dialects, std::string_view text,
                        const DialectFilter& filter, std::string_view separator) {
   std::vector<std::string_view> names;
   for (const Dialect dialect : dialects) {
-    if (names.size() < 2 && faithful_reading(text, {.dialect = dialect}) &&
+    if (names.size() < 2 && likely_reading(text, {.dialect = dialect}) &&
         (!filter || filter(dialect)))
       names.push_back(name_of(dialect));
   }

@@ -55,14 +55,15 @@ enum class Feature {
   equal_ends_whole,  // 5-5 is every value
   strict_hash,    // the step of H must fit its range, H/1 is H, and the days of H/2 end at the 28th
   random_letter,  // R, as a whole field, is like H but random
-  dollar_last,    // $ is the last day
-  letter_first,   // L5 and W15; 5L is refused
-  range_to_last,  // 25-L
-  ranged_occurrence,  // MON-FRI#2
-  nearest_alone,      // LW and 1,15W are refused
-  nearest_clamped,    // 31W is LW, since a day that the month lacks stands for its last
-  weekdays_unmixed,   // MON,FRI#2 is refused, and the plain days of FRI,FRI#2 are ignored
-  special_day_wins,   // 15W, MON#2 or L5 puts the other day field out of action
+  occurrence_ignored,  // FRI#2 is FRI
+  dollar_last,         // $ is the last day
+  letter_first,        // L5 and W15; 5L is refused
+  range_to_last,       // 25-L
+  ranged_occurrence,   // MON-FRI#2
+  nearest_alone,       // LW and 1,15W are refused
+  nearest_clamped,     // 31W is LW, since a day that the month lacks stands for its last
+  weekdays_unmixed,    // MON,FRI#2 is refused, and the plain days of FRI,FRI#2 are ignored
+  special_day_wins,    // 15W, MON#2 or L5 puts the other day field out of action
   // Words
   words,  // @daily
   words_in_any_case,
@@ -111,11 +112,11 @@ enum class WeekdayNumbers {
 /// When a day must match both day fields. Otherwise either will do.
 enum class BothDays {
   if_one_begins_with_star,
-  if_one_holds_star,                        ///< `*` or `?` as a member
-  if_one_holds_star_or_step_1,              ///< or `*/1`
-  if_one_is_full,                           ///< it holds every value, however that is spelled
-  if_one_holds_star_or_is_full_beside_one,  ///< or holds every value while the other has a
-                                            ///< `*`
+  if_one_holds_star,            ///< `*` or `?` as a member
+  if_one_holds_star_or_step_1,  ///< or `*/1`
+  if_one_is_full,               ///< it holds every value, however that is spelled
+  /// As `if_one_holds_star`, or it holds every value and the other has a `*` anywhere.
+  if_one_holds_star_or_is_full_beside_one,
   always,
   one_must_be_question,
   one_must_be_star,

@@ -155,8 +155,9 @@ private:
     if (end == text().size()) return;
     for (Span word = word_from(text(), end); word.length > 0;
          word = word_from(text(), word.end())) {
-      if (!field_in(rules_of(Dialect::cron), Field::day_of_week, word.offset) &&
-          !field_in(rules_of(Dialect::cron), Field::year, word.offset))
+      const bool is_numeric =
+          word.in(text()).find_first_not_of("0123456789*,-/?") == std::string_view::npos;
+      if (!is_numeric && !field_in(rules_of(Dialect::cron), Field::day_of_week, word.offset))
         return;
     }
     note_misreading(context_, {Misreading::Kind::extra_fields, Field::year,

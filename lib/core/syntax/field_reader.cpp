@@ -197,6 +197,11 @@ private:
     }
     const auto nth = scanner_.take_number(1, 5);
     if (!nth) return fail(Fault::Kind::bad_occurrence, member());
+    if (has(Feature::occurrence_ignored) && at_field_end()) {
+      values_ |= days;
+      misread(Misreading::Kind::occurrence, {});
+      return true;
+    }
     return add_special(weekdays.nth[*nth - 1], days);
   }
 

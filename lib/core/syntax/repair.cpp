@@ -122,6 +122,15 @@ std::string without_days(std::string_view written) {
                      duration == hours ? "" : format_duration(duration - hours));
 }
 
+/// Sunday is 7 at the end of a range, which would otherwise run backwards.
+Guess number_for_name(const Fault& fault, std::string_view text) {
+  const auto index = index_of_name(fault.span.in(text), fault.field);
+  if (!index) return std::nullopt;
+  if (fault.field == Field::month) return std::to_string(*index + 1);
+  return std::to_string(*index == 0 && text.substr(0, fault.span.offset).ends_with('-') ? 7
+                                                                                        : *index);
+}
+
 Guess supported_spelling(const Fault& fault, std::string_view written) {
   switch (fault.feature) {
     case Feature::question_in_days:
@@ -131,10 +140,7 @@ Guess supported_spelling(const Fault& fault, std::string_view written) {
     case Feature::midnight_word: return "@daily";
     case Feature::no_annually: return "@yearly";
     case Feature::capital_letters: return uppered(written);
-    case Feature::numbers_only:
-      return index_of_name(written, fault.field).transform([&](int index) {
-        return std::to_string(index + bounds_of(fault.field, rules_of(fault.dialect)).least);
-      });
+
     case Feature::every_in_days: return without_days(written);
     case Feature::open_step:
       return replaced(
@@ -152,7 +158,9 @@ Guess replacement_for(const Fault& fault, std::string_view text) {
     case Fault::Kind::out_of_range: return nearest_value(fault, text);
     case Fault::Kind::bad_zone: return fix_of(zone_name_error(written));
     case Fault::Kind::bad_interval: return nearest_duration(written);
-    case Fault::Kind::unsupported: return supported_spelling(fault, written);
+    case Fault::Kind::unsupported:
+      if (fault.feature == Feature::numbers_only) return number_for_name(fault, text);
+      return supported_spelling(fault, written);
     case Fault::Kind::unclosed_wrapper: return ")";
     case Fault::Kind::needless_day_field: return "*";
     case Fault::Kind::seven_with_seconds:
@@ -221,12 +229,23 @@ Guess repaired_once(const Fault& fault, std::string_view text) {
   return std::nullopt;
 }
 
+/// Whether a member of some field begins with `H`.
+bool has_hashed_member(std::string_view text) {
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (to_upper(text[i]) == 'H' && member_at(text, i).offset == i) return true;
+  }
+  return false;
+}
+
 Guess repaired(std::string_view text, const ParseOptions& options, int repairs_left) {
   const auto fault = fault_in(text, options);
   if (!fault) return std::string{text};
   if (repairs_left == 0) return std::nullopt;
   Guess guess = repaired_once(*fault, text);
   if (guess) guess = repaired(*guess, options, repairs_left - 1);
+
+  // A translation would put the value that cronx picks in the place of Jenkins' own.
+  if (rules_of(options.dialect).has(Feature::strict_hash) && has_hashed_member(text)) return guess;
 
   // Text that another scheduler takes was more likely written for it than mistyped. Mending it in
   // place could keep every field's spelling and yet turn hours into days.

@@ -71,6 +71,7 @@ struct Misreading {
     equal_ends,
     listed_star,
     zero_step,
+    occurrence,
     day_field,
     plain_weekdays,
     extra_fields

@@ -27,11 +27,15 @@ std::optional<Fields> fields_of(const Schedule& schedule) {
 
 }  // namespace
 
-std::optional<Schedule> faithful_reading(std::string_view text, const ParseOptions& options) {
+std::optional<Schedule> likely_reading(std::string_view text, const ParseOptions& options) {
   Schedule schedule = ExpressionReader::blank();
   Syntax syntax;
   if (ExpressionReader::read(text, options, schedule, &syntax) || !syntax.misreadings.empty())
     return std::nullopt;
+  // A last field that fits only as a second is more often a mistyped weekday.
+  const bool has_late_second =
+      rules_of(options.dialect).has(Feature::second_last) && syntax.of(Field::second).length > 0;
+  if (has_late_second) return std::nullopt;
   return schedule;
 }
 
@@ -40,7 +44,7 @@ std::vector<Schedule> readings_of(std::string_view text, const ParseOptions& opt
   for (const bool last_resort : {false, true}) {
     for (const Dialect dialect : all_dialects) {
       if (rules_of(dialect).has(Feature::last_resort) != last_resort) continue;
-      if (const auto reading = faithful_reading(text, {.dialect = dialect, .seed = options.seed}))
+      if (const auto reading = likely_reading(text, {.dialect = dialect, .seed = options.seed}))
         readings.push_back(*reading);
     }
     if (!readings.empty()) break;
@@ -68,7 +72,7 @@ std::optional<std::string> translated(std::span<const Schedule> readings, Dialec
 }
 
 std::optional<DaysOfWeek> weekdays_in_cron(std::string_view field) {
-  const auto schedule = faithful_reading(std::string{"* * * * "}.append(field), {});
+  const auto schedule = likely_reading(std::string{"* * * * "}.append(field), {});
   if (!schedule) return std::nullopt;
   return schedule->fields().weekdays;
 }

@@ -12,10 +12,11 @@
 
 namespace cronx {
 
-/// The schedule that `text` is in a dialect that takes it and misreads no part of it.
-std::optional<Schedule> faithful_reading(std::string_view text, const ParseOptions& options);
+/// The schedule that `text` is in a dialect that takes it, unless it is unlikely to have been
+/// written for that dialect.
+std::optional<Schedule> likely_reading(std::string_view text, const ParseOptions& options);
 
-/// The faithful readings of `text`. Those of Feature::last_resort count only if there are no
+/// The likely readings of `text`. Those of Feature::last_resort count only if there are no
 /// others, or else Cloudflare's weekdays, say, would put every number in doubt.
 std::vector<Schedule> readings_of(std::string_view text, const ParseOptions& options);
 
