@@ -11,6 +11,15 @@ _cronx_zones() {
   _cronx_offer -W "${zones:-UTC}"
 }
 
+# A name is only ever compared and quoted, since compgen would expand it.
+_cronx_jobs() {
+  local name
+  while IFS=$'\t' read -r name _; do
+    printf -v name %q "$name"
+    [[ $name == "$cur"* ]] && COMPREPLY+=("$name")
+  done < <("${words[0]}" jobs 2>/dev/null)
+}
+
 # Completes the value of the option $1. Fails if it takes none.
 _cronx_value() {
   case $1 in
@@ -61,7 +70,7 @@ _cronx() {
   local at_words='@yearly @annually @monthly @weekly @daily @midnight @hourly @reboot @every'
   # END GENERATED
   # shellcheck disable=SC2034  # _init_completion sets them all.
-  local cur prev words cword split was_split takes flags i
+  local cur prev words cword split was_split takes flags actions i
   _init_completion -s || return
 
   if ((cword == 1)); then
@@ -79,7 +88,7 @@ _cronx() {
     convert) takes='expression' flags='--to --file --system --dialect --name --tz --json --color --help' ;;
     diff) takes='expression' flags='--from --dialect --dialect-a --dialect-b --name --tz --dst-gap --dst-repeat --json --color --help' ;;
     run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --cwd --env-file --ping --ping-output --lock --catch-up --store --no-lock --grace --listen --once --quiet --json --raw --color --help' ;;
-    jobs) takes='' flags='--pid --failed --json --color --help' ;;
+    jobs) actions='run pause resume log' takes='' flags='--pid --failed --json --color --help' ;;
     status) takes='' flags='--store --forget --tz --json --color --help' ;;
     # END GENERATED
     help) ((cword == 2)) && _cronx_offer -W "$commands"; return ;;
@@ -97,6 +106,11 @@ _cronx() {
     return
   elif [[ $cur == -* ]]; then
     _cronx_offer -W "$flags"
+  elif [[ $actions ]]; then
+    for ((i = 2; i < cword; i++)); do
+      [[ " $actions " == *" ${words[i]} "* ]] && { _cronx_jobs; return; }
+    done
+    _cronx_offer -W "$actions"
   elif [[ " ${words[*]:0:cword} " =~ \ (-f|--file)[\ =] ]]; then
     [[ $takes == *files* ]] && _filedir
   elif [[ $takes == *expression* ]]; then

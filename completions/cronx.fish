@@ -28,6 +28,15 @@ function __cronx_program
     complete -C "$line"
 end
 
+# One of the arguments, or after one of them the name of a runner's job.
+function __cronx_action_or_job
+    if __fish_seen_subcommand_from $argv
+        cronx jobs 2>/dev/null | string split -f 1 \t
+    else
+        printf '%s\n' $argv
+    end
+end
+
 function __cronx_zones
     awk '$1 == "Z" { print $2 } $1 == "L" { print $3 }' /usr/share/zoneinfo/tzdata.zi 2>/dev/null
     or echo UTC
@@ -50,6 +59,7 @@ complete -c cronx -n __cronx_needs_command -a run -d 'Run a command, or a cronta
 complete -c cronx -n '__cronx_in_program run' -a '(__cronx_program)'
 complete -c cronx -n __cronx_needs_command -a jobs -d 'List, run, pause and read the jobs of a running cronx'
 complete -c cronx -n __cronx_needs_command -a status -d 'Report on the runs of locked jobs, as a health check'
+complete -c cronx -n '__cronx_in jobs' -a '(__cronx_action_or_job run pause resume log)'
 complete -c cronx -n '__cronx_in explain' -l 12h -d 'Write 6:00 AM for 06:00'
 complete -c cronx -n '__cronx_in run' -l catch-up -d 'At start, run the latest time that no runner was up for; implies --lock'
 complete -c cronx -n '__cronx_in explain next prev check calendar make convert diff run jobs status' -l color -xa 'auto always never' -d 'When to use colour'

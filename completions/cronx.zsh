@@ -7,6 +7,12 @@ _cronx_zones() {
   _wanted zones expl 'time zone' compadd -M 'm:{a-z}={A-Z} r:|/=* r:|=*' - ${zones:-UTC}
 }
 
+_cronx_jobs() {
+  local expl
+  local -a names=(${${(f)"$(cronx jobs 2>/dev/null)"}%%$'\t'*})
+  _wanted jobs expl job compadd -a names
+}
+
 _cronx_has_file() { (( $+opt_args[-f] || $+opt_args[--file] )) }
 
 _cronx_expression() {
@@ -225,6 +231,7 @@ _cronx() {
         --json'[Print one JSON object a line]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
+        '1:action:(run pause resume log)' '2:job:_cronx_jobs'
       ) ;;
     status)
       specifications=(

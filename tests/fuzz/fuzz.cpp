@@ -79,12 +79,13 @@ bool same_times(const Schedule& schedule, const std::vector<std::string>& expres
   return true;
 }
 
-/// The first byte chooses the dialect to read, and the one to convert to.
+/// The first byte chooses the dialect to read. With the length, it chooses the one to convert to.
 void fuzz_expression(std::string_view input) {
   if (input.empty()) return;
   const auto choice = static_cast<unsigned char>(input[0]);
   const ParseOptions options{.dialect = all_dialects.at(choice % all_dialects.size())};
-  const auto target = all_dialects.at(choice / all_dialects.size() % all_dialects.size());
+  const auto target =
+      all_dialects.at((choice / all_dialects.size() + input.size()) % all_dialects.size());
   const std::string_view text = input.substr(1);
 
   const auto findings = check(text, {{options}, new_york(), before_spring});

@@ -19,9 +19,6 @@ enum class Feature {
   zone_prefix,  // CRON_TZ=Zone
   wrapper,      // cron(...)
   second_last,  // a sixth field is the second, and a seventh the year; then no weekday is 7
-  extra_fields_ignored,  // fields after the fifth have no effect
-  seconds_interval,      // 30 seconds
-  calendar_event,        // Mon..Fri 09:30, in place of fields
   // Within a field
   full_names,            // MONDAY
   open_step,             // 5/20
@@ -46,24 +43,6 @@ enum class Feature {
   hash_last,             // FRI#L
   bare_last_weekday,     // L is Saturday
   both_days_plus,        // +FRI
-  numbers_only,          // MON and JAN are refused
-  name_prefixes,         // MO and SEPT
-  capital_letters,       // l, w and h are refused
-  short_step,  // a step must lead to a second value of its field, so */12 is refused for months
-  zero_step,   // */0 is *
-  lone_star,   // *,5 is refused, and the star of 5,* is the field's first value
-  equal_ends_whole,  // 5-5 is every value
-  strict_hash,    // the step of H must fit its range, H/1 is H, and the days of H/2 end at the 28th
-  random_letter,  // R, as a whole field, is like H but random
-  occurrence_ignored,  // FRI#2 is FRI
-  dollar_last,         // $ is the last day
-  letter_first,        // L5 and W15; 5L is refused
-  range_to_last,       // 25-L
-  ranged_occurrence,   // MON-FRI#2
-  nearest_alone,       // LW and 1,15W are refused
-  nearest_clamped,     // 31W is LW, since a day that the month lacks stands for its last
-  weekdays_unmixed,    // MON,FRI#2 is refused, and the plain days of FRI,FRI#2 are ignored
-  special_day_wins,    // 15W, MON#2 or L5 puts the other day field out of action
   // Words
   words,  // @daily
   words_in_any_case,
@@ -85,7 +64,31 @@ enum class Feature {
   job_flags,              // a - before the schedule, -n before the command, and RANDOM_DELAY
   zone_variable_ignored,  // CRON_TZ is only a variable
   zone_variable_is_tz,    // CRON_TZ is handed to the C library, and its jobs follow the clock
+  // Quirks, from here to the end. See DialectRules::has_quirks.
+  extra_fields_ignored,  // fields after the fifth have no effect
+  seconds_interval,      // 30 seconds
+  calendar_event,        // Mon..Fri 09:30, in place of fields
+  numbers_only,          // MON and JAN are refused
+  name_prefixes,         // MO and SEPT
+  capital_letters,       // l, w and h are refused
+  short_step,  // a step must lead to a second value of its field, so */12 is refused for months
+  zero_step,   // */0 is *
+  lone_star,   // *,5 is refused, and the star of 5,* is the field's first value
+  equal_ends_whole,  // 5-5 is every value
+  strict_hash,    // the step of H must fit its range, H/1 is H, and the days of H/2 end at the 28th
+  random_letter,  // R, as a whole field, is like H but random
+  occurrence_ignored,  // FRI#2 is FRI
+  dollar_last,         // $ is the last day
+  letter_first,        // L5 and W15; 5L is refused
+  range_to_last,       // 25-L
+  ranged_occurrence,   // MON-FRI#2
+  nearest_alone,       // LW and 1,15W are refused
+  nearest_clamped,     // 31W is LW, since a day that the month lacks stands for its last
+  weekdays_unmixed,    // MON,FRI#2 is refused, and the plain days of FRI,FRI#2 are ignored
+  special_day_wins,    // 15W, MON#2 or L5 puts the other day field out of action
 };
+
+inline constexpr Feature first_quirk = Feature::extra_fields_ignored;
 
 /// What a dialect lacks, to follow "has no".
 std::string_view describe(Feature feature);
@@ -96,6 +99,10 @@ public:
     for (const Feature feature : features) bits_.set(static_cast<std::size_t>(feature));
   }
   constexpr bool has(Feature feature) const { return bits_[static_cast<std::size_t>(feature)]; }
+
+  constexpr bool has_quirk() const {
+    return (bits_ >> static_cast<std::size_t>(first_quirk)).any();
+  }
 
 private:
   std::bitset<128> bits_;
@@ -149,6 +156,8 @@ struct DialectRules {
   std::chrono::minutes shortest_gap{};
   /// Where a job's zone is set, if not in the expression.
   std::string_view zone_setting{};
+  /// The parser asks this once, so that the other dialects do not pay for each quirk in turn.
+  bool has_quirks = features.has_quirk() || hourly_dst || both_days == BothDays::one_must_be_star;
 
   constexpr bool has(Feature feature) const { return features.has(feature); }
 };

@@ -54,9 +54,7 @@ public:
     schedule_.dialect_ = rules().dialect;
     const bool opens_with_field =
         begin < text().size() && (text()[begin] == '*' || is_digit(text()[begin]));
-    if (opens_with_field && !rules().has(Feature::calendar_event) &&
-        !rules().has(Feature::seconds_interval))
-      return read_fields(begin);
+    if (opens_with_field && !rules().has_quirks) return read_fields(begin, /*with_quirks=*/false);
     return read_any_form(begin);
   }
 
@@ -114,7 +112,7 @@ private:
       context_.text.remove_suffix(1);
       begin = skip_blanks(text(), begin + opening.size());
     }
-    return read_fields(begin);
+    return read_fields(begin, rules().has_quirks);
   }
 
   bool read_event(std::size_t begin) {
@@ -233,7 +231,7 @@ private:
   }
 
   /// Reads the fields, and applies the rules that involve more than one of them.
-  bool read_fields(std::size_t begin) {
+  bool read_fields(std::size_t begin, bool with_quirks) {
     Layout layout;
     Spellings spellings;
     // Most expressions have five fields, so that layout is tried before the fields are counted.
@@ -245,10 +243,9 @@ private:
     const bool both_days = asks_for_both(spellings.date, spellings.weekday) ||
                            asks_for_both(spellings.weekday, spellings.date);
     schedule_.fields_.day_rule = both_days ? DayRule::both : DayRule::either;
-    set_daylight_saving(!spellings.minute.begins_with_star && !spellings.hour.begins_with_star);
-    const bool limits_days =
-        rules().both_days == BothDays::one_must_be_star || rules().has(Feature::special_day_wins);
-    return !limits_days || apply_day_limits(begin, layout, spellings);
+    set_daylight_saving(!spellings.minute.begins_with_star && !spellings.hour.begins_with_star,
+                        with_quirks);
+    return !with_quirks || apply_day_limits(begin, layout, spellings);
   }
 
   /// The rules about the day fields that few dialects have.
@@ -452,10 +449,11 @@ private:
     return true;
   }
 
-  void set_daylight_saving(bool fixed_time) {
+  void set_daylight_saving(bool fixed_time, bool with_quirks = true) {
     schedule_.fixed_time_ = fixed_time;
     schedule_.dst_rule_ = fixed_time ? rules().fixed_time_dst : rules().other_dst;
-    if (const auto& hourly = rules().hourly_dst; hourly && schedule_.fields_.hours == all_hours)
+    if (const auto& hourly = rules().hourly_dst;
+        with_quirks && hourly && schedule_.fields_.hours == all_hours)
       schedule_.dst_rule_ = *hourly;
     if (!fixed_time) return;
     if (context_.options.dst_gap) schedule_.dst_rule_.gap = *context_.options.dst_gap;
