@@ -241,7 +241,7 @@ def known_difference(peer: str, question: Question, ours: Answer, theirs: Answer
     if peer == "croniter" and not theirs and len(fields) > 4 and fields[2] not in "*?" and re.search("[#L]", fields[4]):
         return "a date beside # or L"
     if peer == "systemd" and re.search(r"(^|[ ,:~-])(?<!\.)\d+/\d", question.expression):
-        if theirs == SEARCH_FAILED or {time for time in theirs if time <= ours[-1]} < set(ours):
+        if theirs == SEARCH_FAILED or (ours and {time for time in theirs if time <= ours[-1]} < set(ours)):
             return "repetition past the end of a field"
     if peer == "quartz" and is_repeated(question.after + 1, zone) and agree_without(ours, theirs, lambda t: is_repeated(t, zone)):
         return "start in a repeated hour"

@@ -13,13 +13,15 @@ function(add_fuzz_test target runs)
     -dict=${CMAKE_CURRENT_SOURCE_DIR}/dictionary -verbosity=0 ${corpus})
 endfunction()
 
-# The first byte of an expression or a crontab picks the dialect: Q is cron, and R to Y are the others.
+# The first byte of an expression or a crontab picks the dialect: _ is cron, and a to q are node-cron to systemd.
 add_fuzz_test(expression 3000
-  "Q*/15 9-17 * * 1-5" "Z30 2 L-3W,15 NOV-FEB +MON#2" "l10 H(0-29)/10 ~ 13 * 5L 2028/4" "QCRON_TZ=Asia/Kolkata @every 90m"
-  "S0 0 22-2 13 * 5" "T? 0 */1 * 1/2" "V0 0 0 31W * ?" "W0 /20 0 ? JAN/3 6#3 2030" "Xcron(0 12 ? * L *)" "Y0 5 LW * * *")
+  "_*/15 9-17 * * 1-5" "_30 2 L-3W,15 NOV-FEB +MON#2" "_10 H(0-29)/10 ~ 13 * 5L 2028/4" "_CRON_TZ=Asia/Kolkata @every 90m"
+  "a0 0 22-2 13 * 5" "b? 0 */1 * 1/2" "d0 0 0 31W * ?" "e0 /20 0 ? JAN/3 6#3 2030" "fcron(0 12 ? * L *)" "g0 5 LW * * *"
+  "j5,* 22-2 * * 1-5" "l0 */0 22-2 * Sept Mo" "mH/15 H(0-5) * * 1" "o0 20-4/3 25-L * MON-FRI#2 R" "p0 9 $ * 5#2 *" "p30 seconds"
+  "qMon..Fri 2030-*~07/2 9..17:0/15:1.0 Asia/Kolkata")
 add_fuzz_test(crontab 3000
-  "QMAILTO=\nCRON_TZ='UTC'\n# cronx: name=a on-failure=\"b c\"\n0 5 1 * * mon date +%F\r\n@every 90s root x"
-  "Q*/7 * * * *\n0 0 12 ? * 2\n" "YA = b\n*/5 * * * * * * echo 100%\n")
+  "_MAILTO=\nCRON_TZ='UTC'\n# cronx: name=a on-failure=\"b c\"\n0 5 1 * * mon date +%F\r\n@every 90s root x"
+  "_*/7 * * * *\n0 0 12 ? * 2\n" "gA = b\n*/5 * * * * * * echo 100%\n")
 add_fuzz_test(english 6000
   "every weekday at 9:30am" "Every 15 minutes from 09:00 through 17:45, Monday through Friday"
   "At 00:00 on the 13th of the month, only when it is a Friday" "last friday of march at noon in 2030 (Asia/Kolkata)"

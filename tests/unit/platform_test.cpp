@@ -148,6 +148,7 @@ TEST_CASE("check knows each platform's traps") {
       {croniter, "0 9 1 * 5#2", "misread", warning, ""},
       {pg_cron, "0 0 9 * * *", "misread", warning, "0 9 * * *"},
       {pg_cron, "0 9 * * 5#2", "misread", warning, ""},
+      {pg_cron, "*/10 * * * * *", "misread", warning, "10 seconds"},
       {pg_cron, "0 9 31 * *", "short-month", warning, "0 9 $ * *"},
       {systemd, "*-*-31 9:00", "short-month", warning, "*-*~01 9:00"},
       {systemd, "*:0/7", "uneven-step", warning, "*:0/6"},

@@ -38,10 +38,14 @@ std::string_view reading_of(const Misreading& misreading, const DialectRules& ru
   std::unreachable();
 }
 
-/// The five fields that say what a longer expression does in the `cron` dialect.
-Remedy in_five_fields(const Subject& subject) {
-  const std::optional<Schedule> meant = likely_reading(subject.expression, {});
+/// Five fields, or an interval, that say what a longer expression does in the `cron` dialect.
+Remedy without_extra_fields(const Subject& subject) {
+  std::optional<Schedule> meant = likely_reading(subject.expression, {});
   if (!meant) return {};
+  const int step = 60 / meant->fields().seconds.size();
+  if (step < 60 && 60 % step == 0 &&
+      meant->fields() == Fields{.seconds = ValueSet::range(0, 59, step)})
+    meant = Schedule::every(std::chrono::seconds{step});
   return {"takes the first field for the second",
           translated({&*meant, 1}, subject.schedule.dialect()).value_or("")};
 }
@@ -56,7 +60,7 @@ void report_misreading(const Subject& subject, const Misreading& misreading) {
   if (misreading.kind == Misreading::Kind::extra_fields) {
     issue.fields = {Field::minute, Field::hour, Field::day_of_month, Field::month,
                     Field::day_of_week};
-    issue.remedy = in_five_fields(subject);
+    issue.remedy = without_extra_fields(subject);
   } else if (!misreading.meant.empty()) {
     const std::string list = misreading.field == Field::day_of_week
                                  ? write_weekday_names({.every = misreading.meant})

@@ -37,6 +37,7 @@ std::optional<std::string> nearest_event_name(std::string_view written) {
   if (const auto day = index_of_prefix(written, Field::day_of_week); day && written.size() > 1)
     return std::string{weekday_names[*day].substr(0, 3)};
   std::vector<std::string_view> names;
+  names.reserve(event_words.size() + 2 * weekday_names.size());
   for (const NamedExpression& named : event_words) names.push_back(named.word);
   for (const std::string_view name : weekday_names)
     names.insert(names.end(), {name, name.substr(0, 3)});

@@ -319,7 +319,7 @@ private:
   std::size_t position() const { return scanner_.position(); }
   Span since(std::size_t begin) const { return between(begin, position()); }
 
-  void note_field(Field field, Span span) {
+  void note_field(Field field, Span span) const {
     if (context_.syntax != nullptr) context_.syntax->fields[static_cast<std::size_t>(field)] = span;
   }
 

@@ -174,7 +174,7 @@ std::string message_for(const Fault& fault, std::string_view text) {
       return fmt::format(
           "{} takes a day of month or a day of week, so one of them must be *{}",
           name_of(fault.dialect),
-          fault.kind == Kind::both_day_fields ? "; for both, write two schedules" : "");
+          fault.kind == Kind::both_day_fields ? "; to fire on each, write two schedules" : "");
     case Kind::seven_with_seconds:
       return in_field(fmt::format("cannot be used: with six or seven fields, {} has no weekday 7",
                                   name_of(fault.dialect)));
