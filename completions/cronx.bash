@@ -27,9 +27,9 @@ _cronx_value() {
     --color) _cronx_offer -W 'auto always never' ;;
     --count | -n) : ;;
     --cwd) _filedir -d ;;
-    --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
-    --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
-    --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox' ;;
+    --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
+    --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
+    --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
     --dst-gap) _cronx_offer -W 'run skip' ;;
     --dst-repeat) _cronx_offer -W 'first last both' ;;
     --env-file) _filedir ;;
@@ -37,7 +37,7 @@ _cronx_value() {
     --format) _cronx_offer -W 'iso unix human' ;;
     --from) : ;;
     --grace) : ;;
-    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab' ;;
+    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread' ;;
     --jitter) : ;;
     --kill-after) : ;;
     --listen) : ;;
@@ -55,7 +55,7 @@ _cronx_value() {
     --retry-delay) : ;;
     --store) _filedir -d ;;
     --timeout) : ;;
-    --to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox systemd' ;;
+    --to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
     --tz) _cronx_zones ;;
     --until) : ;;
     # END GENERATED

@@ -69,7 +69,7 @@ _cronx() {
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -88,7 +88,7 @@ _cronx() {
         --until='[Stop here, taking this instant in]:TIME: '
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -106,7 +106,7 @@ _cronx() {
         --until='[Stop here, taking this instant in]:TIME: '
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -120,10 +120,10 @@ _cronx() {
     check)
       specifications=(
         --strict'[Exit with 1 on warnings too]'
-        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab)'
+        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread)'
         '*'{-f+,--file=}'[Read crontabs; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -137,7 +137,7 @@ _cronx() {
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -156,10 +156,10 @@ _cronx() {
       ) ;;
     convert)
       specifications=(
-        --to='[The scheduler to write for]:TARGET:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox systemd)'
+        --to='[The scheduler to write for]:TARGET:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --json'[Print one JSON object a line]'
@@ -170,9 +170,9 @@ _cronx() {
     diff)
       specifications=(
         --from='[Compare the times after this (default: now)]:TIME: '
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
-        --dialect-a='[Read A alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
-        --dialect-b='[Read B alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
+        --dialect-a='[Read A alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
+        --dialect-b='[Read B alone as one of]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
@@ -187,7 +187,7 @@ _cronx() {
       specifications=(
         '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
-        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox)'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --watch'[Reload the crontab when it changes]'
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'

@@ -34,6 +34,7 @@ int spread(std::string_view seed, Field field, int count) {
 ///
 /// The comments on Feature show the forms that only some dialect has. Every function that returns
 /// false has set the context's fault.
+template <bool with_quirks>
 class FieldReader {
 public:
   FieldReader(FieldContext& context, Field field, std::size_t begin, FieldSpelling& spelling)
@@ -108,7 +109,7 @@ private:
     if (!read_step(step)) return false;
     if (step == no_step && has(Feature::lone_star) && !member_is_whole_field())
       return add_listed_star();
-    spelling_.has_starred_member = true;
+    if (with_quirks) spelling_.has_starred_member = true;
     if (step == no_step) spelling_.holds_star = true;
     if (step == 1) spelling_.holds_star_step_1 = true;
     if (field_ == Field::year && step == no_step) return true;
@@ -197,6 +198,11 @@ private:
     }
     const auto nth = scanner_.take_number(1, 5);
     if (!nth) return fail(Fault::Kind::bad_occurrence, member());
+    if (has(Feature::occurrence_ignored) && at_field_end()) {
+      values_ |= days;
+      misread(Misreading::Kind::occurrence, {});
+      return true;
+    }
     return add_special(weekdays.nth[*nth - 1], days);
   }
 
@@ -462,7 +468,9 @@ private:
 
   // The dialect, places and faults
 
-  bool has(Feature feature) const { return context_.rules->has(feature); }
+  bool has(Feature feature) const {
+    return (with_quirks || feature < first_quirk) && context_.rules->has(feature);
+  }
   bool weekdays_are(WeekdayNumbers numbers) const {
     return field_ == Field::day_of_week && context_.rules->weekday_numbers == numbers;
   }
@@ -509,15 +517,23 @@ private:
   ValueSet values_;
 };
 
-}  // namespace
-
 // With every call inlined, the reader's state stays in registers.
-[[gnu::flatten, gnu::noinline]] bool read_field(FieldContext& context, Field field,
-                                                std::size_t& position, FieldSpelling& spelling) {
-  FieldReader reader{context, field, position, spelling};
+template <bool with_quirks>
+[[gnu::flatten, gnu::noinline]] bool run_field_reader(FieldContext& context, Field field,
+                                                      std::size_t& position,
+                                                      FieldSpelling& spelling) {
+  FieldReader<with_quirks> reader{context, field, position, spelling};
   const bool valid = reader.read();
   position = reader.position();
   return valid;
+}
+
+}  // namespace
+
+bool read_field(FieldContext& context, Field field, std::size_t& position,
+                FieldSpelling& spelling) {
+  return context.rules->has_quirks ? run_field_reader<true>(context, field, position, spelling)
+                                   : run_field_reader<false>(context, field, position, spelling);
 }
 
 [[gnu::noinline]] void note_misreading(FieldContext& context, const Misreading& misreading) {
