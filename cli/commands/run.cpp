@@ -12,6 +12,11 @@
 namespace cronx::cli {
 namespace {
 
+constexpr Option crontabs_option = [] {
+  Option option = paths_option;
+  option.help = "Run crontabs, or folders of them; - is standard input";
+  return option;
+}();
 constexpr Option watch_option{"watch", "", "Reload the crontab when it changes"};
 constexpr Option no_lock_option{"no-lock", "", "Leave jobs unlocked, though a store is named"};
 constexpr Option grace_option{"grace", "DURATION",
@@ -30,7 +35,7 @@ void require_crontab_or_job(const Arguments& arguments) {
   const bool has_crontab = arguments.has(file_option);
   const bool has_schedule = !arguments.operands().empty();
   const bool has_program = !arguments.program().empty();
-  if (has_crontab && (has_schedule || has_program)) {
+  if (has_crontab && has_program) {
     throw Failure{fmt::format("run takes a crontab or one job, not both:\n{}", examples)};
   }
   if (has_crontab && arguments.has(name_option)) {
@@ -75,10 +80,10 @@ std::optional<std::chrono::milliseconds> grace_of(const Arguments& arguments) {
 runner::RunSettings run_settings(const Arguments& arguments) {
   require_crontab_or_job(arguments);
   const std::optional<std::string> store = take_store_location(arguments);
-  const std::optional<std::string> crontab = arguments.value(file_option);
-  return {.jobs = {.crontab = crontab,
+  const bool has_crontab = arguments.has(file_option);
+  return {.jobs = {.crontabs = has_crontab ? given_paths(arguments) : std::vector<std::string>{},
                    .system = arguments.has(system_option),
-                   .expression = crontab ? "" : expression_source(arguments).text,
+                   .expression = has_crontab ? "" : expression_source(arguments).text,
                    .program = arguments.program(),
                    .reading = read_settings(arguments),
                    .defaults = job_defaults(arguments, store.has_value()),
@@ -100,7 +105,7 @@ int run_jobs(const Arguments& arguments) {
   const bool is_json = arguments.has(json_option);
   try {
     runner::RunSettings settings = run_settings(arguments);
-    if (settings.jobs.crontab == "-" && !is_json) announce_wait_for_input();
+    if (std::ranges::contains(settings.jobs.crontabs, "-") && !is_json) announce_wait_for_input();
     return runner::run(*system, std::move(settings));
   } catch (const std::runtime_error& error) {
     if (!is_json) throw;
@@ -116,8 +121,8 @@ Command run_command() {
   return {
       .name = "run",
       .summary = "Run a command, or a crontab's jobs, on schedule",
-      .usages = {"EXPR [options] -- COMMAND [ARG...]", "-f FILE [options]"},
-      .groups = {{"Input", {file_option, system_option, dialect_option, watch_option}},
+      .usages = {"EXPR [options] -- COMMAND [ARG...]", "-f PATH... [options]"},
+      .groups = {{"Input", {crontabs_option, system_option, dialect_option, watch_option}},
                  zone_options(),
                  {"Each job (with -f, the defaults that \"# cronx:\" comments override)",
                   job_flags()},

@@ -3,6 +3,7 @@ add_library(cronx_runner STATIC)
 cronx_sources(cronx_runner
   console.cpp
   env_file.cpp
+  job_checks.cpp
   job_loader.cpp
   job_matching.cpp
   job_names.cpp

@@ -1,11 +1,11 @@
 #include "runner/job_loader.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <filesystem>
 #include <ranges>
-#include <set>
 #include <unordered_map>
 
 #include <cronx/spelling.hpp>
@@ -17,54 +17,11 @@
 #include "core/zone/loaded_zones.hpp"
 #include "core/zone/system_zone.hpp"
 #include "render/failure.hpp"
+#include "runner/job_checks.hpp"
 #include "runner/job_names.hpp"
-#include "runner/ping/monitors.hpp"
-#include "system/executable.hpp"
-#include "system/users.hpp"
 
 namespace cronx::runner {
 namespace {
-
-[[noreturn]] void refuse_line(const Input& input, const Job& line, std::string_view message) {
-  throw Failure{fmt::format("{}:{}: {}", printable(input.name()), line.line, message)};
-}
-
-void require_runnable(const Input& input) {
-  std::set<std::string_view> users{""};
-  for (const Job& line : input.jobs()) {
-    if (line.command.empty()) refuse_line(input, line, "this schedule has no command to run");
-    if (users.insert(line.user).second && !sys::is_current_user(line.user)) {
-      refuse_line(input, line,
-                  fmt::format("this job is for the user \"{}\", and cronx never changes user",
-                              printable(line.user)));
-    }
-  }
-}
-
-std::vector<std::string> notes_on(const Crontab& crontab, Dialect dialect) {
-  std::set<std::string> notes;
-  for (const Variable& variable : crontab.variables) {
-    if (variable.value.empty()) continue;
-    if (variable.name == "CRON_TZ" && rules_of(dialect).has(Feature::zone_variable_ignored)) {
-      notes.insert(
-          fmt::format("CRON_TZ moves no times in the {} dialect; it does in cron and cronie",
-                      name_of(dialect)));
-    }
-    if (variable.name == "RANDOM_DELAY" && !rules_of(dialect).has(Feature::job_flags))
-      notes.insert(
-          "RANDOM_DELAY is cronie's, and delays nothing here; use --jitter, or --dialect cronie");
-    if (variable.name == "MAILTO") {
-      notes.insert(
-          "MAILTO sends no mail: output goes to this log, and --on-failure can raise an alert");
-    }
-    try {
-      if (variable.name == "SHELL") sys::require_executable(variable.value);
-    } catch (const Failure& failure) {
-      notes.insert(fmt::format("SHELL: {}", failure.what()));
-    }
-  }
-  return {notes.begin(), notes.end()};
-}
 
 store::JobDefinition definition_of(const Job& line, const Plan& plan, const ReadSettings& reading) {
   const Dialect dialect = reading.parse_options().dialect;
@@ -114,43 +71,23 @@ std::string without_urls(std::string message) {
   return message;
 }
 
-/// Notes on the folders and env files that would fail a run now. They may be there by then.
-std::vector<std::string> notes_on_paths(const std::vector<JobSpec>& jobs) {
-  std::set<std::pair<std::string_view, std::string_view>> seen{{"", ""}};
-  std::vector<std::string> notes;
-  for (const JobSpec& job : jobs) {
-    if (!seen.emplace(job.directory, job.env_file).second) continue;
-    if (const auto program = attempt_program(job, {}); !program)
-      notes.push_back(fmt::format("{} would fail now: {}", printable(job.name), program.error()));
-  }
-  return notes;
+/// Where a path leads that an option of the job at `line` has.
+std::string path_for(const Input& input, const Job& line, std::string_view option,
+                     const std::string& path) {
+  // No shell has seen a comment, or what follows the = of a flag.
+  const std::string_view home = environment_value("HOME");
+  if ((path == "~" || path.starts_with("~/")) && !home.empty())
+    return std::string{home} + path.substr(1);
+  if (path.empty() || !std::ranges::contains(line.settings, option, &JobSetting::name)) return path;
+  return std::filesystem::path{input.name()}.parent_path() / path;
 }
 
-/// What an env file will give cannot be known yet.
-void require_monitors(const Input& input, const std::vector<JobSpec>& jobs) {
-  for (const auto& [line, job] : std::views::zip(input.jobs(), jobs)) {
-    const std::string& ping = job.options().ping;
-    if (ping.empty() || (ping.starts_with("env:") && !job.env_file.empty())) continue;
-    const auto url = monitor_url(job);
-    if (url) continue;
-    if (job.line) refuse_line(input, line, "ping: " + url.error());
-    throw Failure{"ping: " + url.error()};
-  }
-}
-
-void require_program(const JobSpec& job) {
-  if (const auto problem = directory_problem(job)) throw Failure{*problem};
-  // An env file may bring a PATH of its own.
-  const std::string& name = job.command.front();
-  if (job.env_file.empty() || name.contains('/')) sys::require_executable(name, job.directory);
-}
-
-JobSpec job_to_try(std::vector<JobSpec>& jobs, std::string_view name, const Input& input) {
+JobSpec job_to_try(std::vector<JobSpec>& jobs, std::string_view name, std::string_view crontabs) {
   const auto found = std::ranges::find(jobs, name, &JobSpec::name);
   if (found == jobs.end()) {
     const auto names = jobs | std::views::transform(&JobSpec::name) |
                        std::ranges::to<std::vector<std::string_view>>();
-    throw Failure{fmt::format("{} has no job \"{}\"{}", printable(input.name()), printable(name),
+    throw Failure{fmt::format("{} has no job \"{}\"{}", printable(crontabs), printable(name),
                               advice_on_name(name, names))};
   }
   JobSpec job = std::move(*found);
@@ -167,50 +104,83 @@ JobLoader::JobLoader(JobSettings settings, std::chrono::sys_seconds started)
   settings_.reading.dialect = settings_.reading.parse_options().dialect;
 }
 
+std::optional<std::string> JobLoader::path() const {
+  if (settings_.crontabs.empty()) return std::nullopt;
+  if (settings_.crontabs.size() == 1) return settings_.crontabs.front();
+  return fmt::format("the set of {} crontabs", settings_.crontabs.size());
+}
+
 bool JobLoader::can_reload() const {
-  if (!settings_.crontab || *settings_.crontab == "-" || settings_.only) return false;
-  // A file that is missing can be reloaded: the attempt reports it, and it may come back.
-  std::error_code missing;
-  return std::filesystem::is_regular_file(*settings_.crontab, missing) || missing;
+  const auto can_be_read_again = [](const std::string& path) {
+    // A file that is missing can be reloaded: the attempt reports it, and it may come back.
+    std::error_code missing;
+    const std::filesystem::file_status status = std::filesystem::status(path, missing);
+    return path != "-" && (is_regular_file(status) || is_directory(status) || missing);
+  };
+  return !settings_.crontabs.empty() && !settings_.only &&
+         std::ranges::all_of(settings_.crontabs, can_be_read_again);
+}
+
+std::vector<std::string> JobLoader::watched_paths() const {
+  std::vector<std::string> paths = settings_.crontabs;
+  try {
+    paths.append_range(crontab_files(settings_.crontabs));
+  } catch (const Failure&) {
+    return paths;  // Loading meets the same fault, and reports it.
+  }
+  return paths;
 }
 
 JobList JobLoader::load() {
-  Source source = settings_.crontab ? read_source(*settings_.crontab, settings_.system)
-                                    : Source::from_expression(settings_.expression);
-  JobList jobs;
-  try {
-    jobs = jobs_in(source);
-  } catch (const Failure& failure) {
-    throw Failure{settings_.crontab ? without_urls(failure.what()) : failure.what(),
-                  failure.status()};
+  if (settings_.crontabs.empty()) {
+    sources_ = {Source::from_expression(settings_.expression)};
+    JobList list = jobs_in(sources_);
+    require_program(*list.jobs.front());
+    return list;
   }
-  if (!settings_.crontab) require_program(*jobs.jobs.front());
-  source_ = std::move(source);
-  return jobs;
+  std::vector<Source> sources;
+  for (const std::string& file : crontab_files(settings_.crontabs))
+    sources.push_back(read_source(file, settings_.system));
+  try {
+    JobList list = jobs_in(sources);
+    sources_ = std::move(sources);
+    return list;
+  } catch (const Failure& failure) {
+    throw Failure{without_urls(failure.what()), failure.status()};
+  }
 }
 
 std::vector<std::string> JobLoader::zone_files() const { return loaded_zone_files(); }
 
 std::optional<JobList> JobLoader::reload_zones() {
-  if (!source_ || !reread_zone_files()) return std::nullopt;
+  if (sources_.empty() || !reread_zone_files()) return std::nullopt;
   std::optional<Zone>& zone = settings_.reading.zone;
   if (zone) zone = Zone::named(zone->name());
-  return jobs_in(*source_);
+  return jobs_in(sources_);
 }
 
-JobList JobLoader::jobs_in(const Source& source) const {
-  const Input input{source, settings_.reading, Purpose::run};
-  JobList list{.jobs = {},
-               .zone = input.shown_zone(),
-               .notes = notes_on(input.crontab(), settings_.reading.parse_options().dialect)};
-  JobOptions defaults;
-  for (const JobSetting& setting : settings_.defaults)
-    apply(defaults, setting, list.zone, started_);
-
+JobList JobLoader::jobs_in(const std::vector<Source>& sources) const {
+  JobList list;
   std::vector<JobSpec> jobs;
-  jobs.reserve(input.jobs().size());
-  for (const Job& line : input.jobs()) jobs.push_back(spec_for(line, input, defaults));
-  if (settings_.crontab) add_crontab_lines(input, jobs);
+  std::optional<Zone> shared_zone = settings_.reading.zone;
+  for (const Source& source : sources) {
+    const Input input{source, settings_.reading, Purpose::run};
+    const Zone zone = input.shown_zone();
+    shared_zone = shared_zone.value_or(zone) == zone ? zone : Zone::local();
+    list.notes.append_range(notes_on(input.crontab(), settings_.reading.parse_options().dialect));
+    JobOptions defaults;
+    for (const JobSetting& setting : settings_.defaults) apply(defaults, setting, zone, started_);
+
+    const std::size_t first = jobs.size();
+    if (first + input.jobs().size() > max_crontab_entries)
+      throw Failure{"the crontabs have over 250,000 jobs"};
+    if (first == 0) jobs.reserve(input.jobs().size());
+    for (const Job& line : input.jobs()) jobs.push_back(spec_for(line, input, defaults));
+    if (source.kind != Source::Kind::expression)
+      add_crontab_lines(input, std::span{jobs}.subspan(first));
+  }
+  list.zone = shared_zone ? *shared_zone : Zone::local();
+  if (sources.size() > 1) require_distinct_names(jobs);
   name_zones(jobs);
   if (uses_built_in_zones()) {
     list.notes.push_back(fmt::format(
@@ -221,8 +191,8 @@ JobList JobLoader::jobs_in(const Source& source) const {
   std::error_code deleted;
   name_jobs(jobs,
             settings_.uses_default_store ? std::filesystem::current_path(deleted).native() : "");
-  if (settings_.only) jobs = {job_to_try(jobs, *settings_.only, input)};
-  require_monitors(input, jobs);
+  if (settings_.only) jobs = {job_to_try(jobs, *settings_.only, path().value_or(""))};
+  for (const JobSpec& job : jobs) require_monitor(job);
   list.notes.append_range(notes_on_paths(jobs));
   list.jobs.reserve(jobs.size());
   for (JobSpec& job : jobs) list.jobs.push_back(std::make_shared<const JobSpec>(std::move(job)));
@@ -233,27 +203,18 @@ JobSpec JobLoader::spec_for(const Job& line, const Input& input, JobOptions opti
   const Zone zone = input.zone_of(line);
   for (const JobSetting& setting : line.settings) apply(options, setting, zone, started_);
   JobSpec job{.plan = {line.schedule, zone, std::move(options)},
-              .command = settings_.crontab ? std::vector{line.command} : settings_.program,
+              .command = settings_.crontabs.empty() ? settings_.program : std::vector{line.command},
               .shown_zone = input.shown_zone(line)};
-  job.directory = path_for(line, "cwd", job.options().cwd);
-  job.env_file = path_for(line, "env-file", job.options().env_file);
+  job.directory = path_for(input, line, "cwd", job.options().cwd);
+  job.env_file = path_for(input, line, "env-file", job.options().env_file);
   if (job.options().lock) job.definition = definition_of(line, job.plan, settings_.reading);
   return job;
 }
 
-std::string JobLoader::path_for(const Job& line, std::string_view option,
-                                const std::string& path) const {
-  // No shell has seen a comment, or what follows the = of a flag.
-  const std::string_view home = environment_value("HOME");
-  if ((path == "~" || path.starts_with("~/")) && !home.empty())
-    return std::string{home} + path.substr(1);
-  if (path.empty() || !std::ranges::contains(line.settings, option, &JobSetting::name)) return path;
-  return std::filesystem::path{settings_.crontab.value_or("")}.parent_path() / path;
-}
-
-void JobLoader::add_crontab_lines(const Input& input, std::vector<JobSpec>& jobs) const {
+void JobLoader::add_crontab_lines(const Input& input, std::span<JobSpec> jobs) const {
   require_runnable(input);
   const auto variables = std::make_shared<const std::vector<Variable>>(input.crontab().variables);
+  const auto file = std::make_shared<const std::string>(input.name());
   std::size_t variables_seen = 0;
   std::string shell;
   bool names_store = false;
@@ -266,13 +227,14 @@ void JobLoader::add_crontab_lines(const Input& input, std::vector<JobSpec>& jobs
     // The author expects one store for all replicas, and each would quietly use a directory of its
     // own.
     if (names_store && job.options().lock && settings_.uses_default_store) {
-      refuse_line(input, line,
+      refuse_line(input.name(), line.line,
                   fmt::format("a crontab cannot choose the store; set {} where cronx is started, "
                               "or use --store",
                               store_variable));
     }
     if (!shell.empty()) job.shell = shell;
-    job.line = {.number = line.line,
+    job.line = {.file = file,
+                .number = line.line,
                 .expression = line.expression,
                 .command = shell_command(line),
                 .variables = variables,

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -10,10 +11,10 @@
 
 namespace cronx::runner {
 
-/// Which jobs to run: those of a crontab, or else `program` at the times of `expression`.
+/// Which jobs to run: those of crontabs, or else `program` at the times of `expression`.
 struct JobSettings {
-  /// `-` is standard input.
-  std::optional<std::string> crontab{};
+  /// Files, or folders of them. `-` is standard input.
+  std::vector<std::string> crontabs{};
   /// Whether the crontab has a user column.
   bool system = false;
   std::string expression{};
@@ -35,23 +36,22 @@ public:
   /// A relative time in an option counts from `started`.
   JobLoader(JobSettings settings, std::chrono::sys_seconds started);
 
-  [[nodiscard]] std::optional<std::string> path() const override { return settings_.crontab; }
+  [[nodiscard]] std::optional<std::string> path() const override;
+  [[nodiscard]] std::vector<std::string> watched_paths() const override;
   [[nodiscard]] bool can_reload() const override;
   [[nodiscard]] JobList load() override;
   [[nodiscard]] std::vector<std::string> zone_files() const override;
   [[nodiscard]] std::optional<JobList> reload_zones() override;
 
 private:
-  JobList jobs_in(const Source& source) const;
-  /// Where a path leads that an option of the job at `line` has.
-  std::string path_for(const Job& line, std::string_view option, const std::string& path) const;
+  JobList jobs_in(const std::vector<Source>& sources) const;
   JobSpec spec_for(const Job& line, const Input& input, JobOptions options) const;
-  void add_crontab_lines(const Input& input, std::vector<JobSpec>& jobs) const;
+  void add_crontab_lines(const Input& input, std::span<JobSpec> jobs) const;
 
   JobSettings settings_;
   std::chrono::sys_seconds started_;
   /// The text that the jobs in force came from.
-  std::optional<Source> source_;
+  std::vector<Source> sources_;
 };
 
 }  // namespace cronx::runner

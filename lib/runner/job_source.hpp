@@ -21,8 +21,9 @@ class JobSource {
 public:
   virtual ~JobSource() = default;
 
-  /// The crontab as the user named it. Nothing for one job from the command line.
+  /// What messages call the crontabs. Nothing for one job from the command line.
   [[nodiscard]] virtual std::optional<std::string> path() const = 0;
+  [[nodiscard]] virtual std::vector<std::string> watched_paths() const = 0;
   /// Whether it is a file that can be read twice, as a pipe cannot.
   [[nodiscard]] virtual bool can_reload() const = 0;
   [[nodiscard]] virtual JobList load() = 0;

@@ -21,6 +21,8 @@ inline constexpr const char* store_variable = "CRONX_STORE";
 
 /// What a job has only if it comes from a crontab.
 struct CrontabLine {
+  /// Its jobs share this.
+  std::shared_ptr<const std::string> file{};
   std::size_t number = 1;
   std::string expression{};
   ShellCommand command{};

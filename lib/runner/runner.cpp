@@ -78,7 +78,7 @@ void Runner::start(std::move_only_function<void(Exit)> on_exit) {
     }
     // The watch is set before the file is read, so that no change falls between the two.
     const std::string path = source_.path().value_or("");
-    if (const std::error_code error = crontab_watch_->watch({path})) {
+    if (const std::error_code error = crontab_watch_->watch(source_.watched_paths())) {
       throw Failure{fmt::format("cannot watch {}: {}", printable(path), error.message())};
     }
   }
@@ -151,7 +151,8 @@ void Runner::reload_crontab() {
     events_.publish(event::Note{"there is no crontab file to reload"});
     return;
   }
-  if (const auto error = settings_.watch ? crontab_watch_->watch({path}) : std::error_code{}) {
+  if (const auto error =
+          settings_.watch ? crontab_watch_->watch(source_.watched_paths()) : std::error_code{}) {
     events_.publish(
         event::Error{"", fmt::format("cannot watch {}: {}", printable(path), error.message())});
   }

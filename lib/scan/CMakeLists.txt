@@ -43,6 +43,7 @@ cronx_sources(cronx_scan
 )
 cronx_sources(cronx_scan formats/toml.cpp)
 
+find_package(PkgConfig REQUIRED)
 pkg_check_modules(YAML REQUIRED QUIET yaml-0.1)
 find_library(YAML_LIBRARY NAMES libyaml.a yaml NAMES_PER_DIR HINTS ${YAML_LIBDIR} REQUIRED)
 find_path(TOML_INCLUDE_DIR toml++/toml.h REQUIRED)

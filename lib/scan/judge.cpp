@@ -125,7 +125,11 @@ private:
         found_.state = State::unresolved;
         found_.remark = error.what();
       } else {
-        raise({.message = error.what(), .span = error.span(), .fix = error.fix()});
+        // The platform is not the user's to choose here.
+        const std::string message = error.what();
+        raise({.message = message.substr(0, message.find("; it is valid with --dialect")),
+               .span = error.span(),
+               .fix = error.fix()});
       }
       return;
     }

@@ -7,6 +7,7 @@
 #include <array>
 #include <filesystem>
 #include <map>
+#include <ranges>
 #include <set>
 
 #include "core/os/environment.hpp"

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <filesystem>
 #include <mutex>
+#include <ranges>
 #include <set>
 
 #include <cronx/english.hpp>

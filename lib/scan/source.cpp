@@ -5,11 +5,14 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <array>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
+#include <set>
 
 #include <cronx/crontab.hpp>
 
@@ -49,6 +52,31 @@ std::string read_all(int descriptor, std::string_view name) {
   return text;
 }
 
+/// To run one of these would run its original's jobs twice, or run old ones.
+bool is_stray_file(std::string_view name) {
+  constexpr auto endings = std::to_array<std::string_view>(
+      {"~", "#", ".bak", ".backup", ".old", ".orig", ".rej", ".save", ".swp", ".tmp", ".disabled",
+       ".example", ".sample", ".md"});
+  return name.starts_with('.') || name.starts_with("README") || name.contains(".dpkg-") ||
+         name.contains(".rpm") || name.contains(".ucf-") ||
+         std::ranges::any_of(endings,
+                             [name](std::string_view ending) { return name.ends_with(ending); });
+}
+
+std::vector<std::string> crontabs_in(const std::string& folder) {
+  std::vector<std::string> files;
+  std::error_code error;
+  for (std::filesystem::directory_iterator at{folder, error};
+       !error && at != std::filesystem::directory_iterator{}; at.increment(error)) {
+    std::error_code broken_link;
+    if (!is_stray_file(at->path().filename().native()) && at->is_regular_file(broken_link))
+      files.push_back(at->path());
+  }
+  if (error) throw Failure{fmt::format("cannot read {}: {}", printable(folder), error.message())};
+  std::ranges::sort(files);
+  return files;
+}
+
 }  // namespace
 
 Source Source::from_expression(std::string expression) {
@@ -66,6 +94,21 @@ Source read_source(const std::string& path, bool system) {
   const Descriptor file{open(path.c_str(), O_RDONLY | O_CLOEXEC)};
   if (!file) throw cannot_read(path);
   return {kind, path, read_all(file.get(), path), path};
+}
+
+std::vector<std::string> crontab_files(const std::vector<std::string>& paths) {
+  std::vector<std::string> files;
+  std::set<std::filesystem::path> seen;
+  for (const std::string& path : paths) {
+    std::error_code error;
+    const bool is_folder = path != "-" && std::filesystem::is_directory(path, error);
+    for (const std::string& file : is_folder ? crontabs_in(path) : std::vector{path}) {
+      // One file under two names is still one set of jobs.
+      const std::filesystem::path real = std::filesystem::canonical(file, error);
+      if (error || seen.insert(real).second) files.push_back(file);
+    }
+  }
+  return files;
 }
 
 Source read_installed_crontab() {

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace cronx {
 
@@ -29,6 +30,10 @@ struct Source {
 /// Reads a crontab; `-` is standard input. `system` says that it has a user column, which
 /// /etc/crontab and the files of /etc/cron.d have in any case. Throws Failure.
 [[nodiscard]] Source read_source(const std::string& path, bool system);
+
+/// `paths`, with each folder replaced by the crontabs in it: its files but for hidden ones, and the
+/// copies that editors and packages leave. Throws Failure.
+[[nodiscard]] std::vector<std::string> crontab_files(const std::vector<std::string>& paths);
 
 /// What `crontab -l` prints. It is blank if the user has no crontab, or the system no such program.
 [[nodiscard]] Source read_installed_crontab();

@@ -45,7 +45,8 @@ public:
   virtual void set(std::optional<std::chrono::sys_seconds> time) = 0;
 };
 
-/// Calls back when a path has come to hold something else, and its writer has finished.
+/// Calls back when a path has come to hold something else, and its writer has finished. For a
+/// folder, that is a change to its entries.
 class FileWatch {
 public:
   virtual ~FileWatch() = default;

@@ -18,6 +18,7 @@ runner::JobPointer job(const std::string& expression, const std::string& command
 class ScriptedSource final : public runner::JobSource {
 public:
   std::optional<std::string> path() const override { return "crontab"; }
+  std::vector<std::string> watched_paths() const override { return {}; }
   bool can_reload() const override { return true; }
   runner::JobList load() override { return {jobs}; }
   std::vector<std::string> zone_files() const override { return {}; }

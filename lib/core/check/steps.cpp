@@ -8,6 +8,7 @@
 
 #include "core/check/subject.hpp"
 #include "core/search/clock_change.hpp"
+#include "core/search/field_values.hpp"
 #include "core/syntax/writer.hpp"
 
 namespace cronx {
@@ -29,17 +30,6 @@ FieldUnit unit_of(Field field) {
     case Field::day_of_month: return {"day", "month", std::chrono::days{1}};
     case Field::day_of_week: return {"day", "week", std::chrono::days{1}};
     default: return {"month", "year", {}};
-  }
-}
-
-ValueSet values_of(const Fields& fields, Field field) {
-  switch (field) {
-    case Field::second: return fields.seconds;
-    case Field::minute: return fields.minutes;
-    case Field::hour: return fields.hours;
-    case Field::day_of_month: return fields.days.numbered;
-    case Field::month: return fields.months;
-    default: return fields.weekdays.every;
   }
 }
 

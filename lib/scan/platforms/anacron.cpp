@@ -34,9 +34,10 @@ void find_anacron(SourceFile& file) {
       mention.untimed = fmt::format("Runs {}", describe_times(job));
     } else {
       mention.written.is_literal = !is_placeholder(content);
-      mention.objection = {.message =
-                               "an anacron job is a period in days or an @ word, a delay in "
-                               "minutes, a name and a command"};
+      mention.objection =
+          Objection{.message =
+                        "an anacron job is a period in days or an @ word, a delay in "
+                        "minutes, a name and a command"};
     }
     file.add(std::move(mention));
   }

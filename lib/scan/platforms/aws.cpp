@@ -37,7 +37,7 @@ void read_rate(std::string_view rate, Mention& mention) {
   std::string unit = lowered(trim(rate.substr(first.end())));
   if (unit.ends_with('s')) unit.pop_back();
   if (count < 1 || (unit != "minute" && unit != "hour" && unit != "day")) {
-    mention.objection = {
+    mention.objection = Objection{
         .message = "a rate is a whole number of minutes, hours or days, as in rate(5 minutes)"};
   } else {
     mention.untimed =
@@ -48,7 +48,7 @@ void read_rate(std::string_view rate, Mention& mention) {
 void read_moment(std::string_view moment, Mention& mention) {
   const auto time = try_parse_time(moment, Zone::utc(), {});
   if (!time || !moment.contains('T')) {
-    mention.objection = {.message = "a time is written as in at(2027-03-14T09:30:00)"};
+    mention.objection = Objection{.message = "a time is written as in at(2027-03-14T09:30:00)"};
     return;
   }
   const auto day = floor<std::chrono::days>(*time);

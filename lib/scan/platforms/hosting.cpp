@@ -38,7 +38,8 @@ void find_vercel(SourceFile& file) {
   for (const Cursor& cron : file.select({"crons", "*"})) {
     Mention details{&vercel_platform, {}, std::string{cron["path"].text()}};
     if (++count == most_crons + 1)
-      details.objection = {.code = "too-many", .message = "vercel takes 100 crons for a project"};
+      details.objection =
+          Objection{.code = "too-many", .message = "vercel takes 100 crons for a project"};
     file.add(cron["schedule"].value(), std::move(details));
   }
   for (const Cursor& entry : file.select({"schedules", "*"}))

@@ -3,8 +3,12 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <array>
+#include <ranges>
+
 #include <cronx/spelling.hpp>
 
+#include "core/search/field_values.hpp"
 #include "core/text/words.hpp"
 #include "scan/platforms/finders.hpp"
 
@@ -31,7 +35,8 @@ std::optional<Objection> circleci_limit(std::string_view expression, const Sched
     std::vector<int> values;
     for (const int value : values_of(schedule.fields(), field)) values.push_back(value);
     fix.replace(span.offset, span.length, fmt::format("{}", fmt::join(values, ",")));
-    objection = {.message = "circleci has no steps, and no ranges within a list", .span = span};
+    objection =
+        Objection{.message = "circleci has no steps, and no ranges within a list", .span = span};
   }
   if (objection) objection->fix = fix;
   return objection;

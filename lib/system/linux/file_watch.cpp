@@ -21,6 +21,7 @@ constexpr int most_links = 40;
 
 constexpr std::uint32_t self_events = IN_DELETE_SELF | IN_MOVE_SELF;
 constexpr std::uint32_t folder_events = IN_CREATE | IN_MOVED_TO | IN_CLOSE_WRITE | self_events;
+constexpr std::uint32_t listing_events = folder_events | IN_DELETE | IN_MOVED_FROM;
 constexpr std::uint32_t file_events = IN_MODIFY | IN_CLOSE_WRITE | self_events;
 
 /// Whether something newly created is a file that its writer has yet to fill and close.
@@ -64,6 +65,7 @@ std::error_code InotifyWatch::watch(const std::vector<std::string>& paths) {
 /// way ends or breaks off.
 std::error_code InotifyWatch::follow(const fs::path& path) {
   fs::path reached;
+  std::error_code ignored;
   std::deque<fs::path> steps{path.begin(), path.end()};
   for (int links = 0; !steps.empty() && links < most_links;) {
     const fs::path step = steps.front();
@@ -85,7 +87,8 @@ std::error_code InotifyWatch::follow(const fs::path& path) {
     steps.insert(steps.begin(), target.begin(), target.end());
     ++links;
   }
-  return {};
+  return steps.empty() && fs::equivalent(reached, path, ignored) ? add(reached, listing_events)
+                                                                 : std::error_code{};
 }
 
 std::error_code InotifyWatch::add(const fs::path& path, std::uint32_t events,
@@ -96,6 +99,7 @@ std::error_code InotifyWatch::add(const fs::path& path, std::uint32_t events,
   watched.path = path;
   watched.events |= events;
   if (!name.empty()) watched.names.insert(name);
+  if (events == listing_events) watched.is_whole = true;
   return {};
 }
 
@@ -114,7 +118,9 @@ void InotifyWatch::handle(const inotify_event& event) {
     const auto found = watched_.find(event.wd);
     if (found == watched_.end()) return;
     const Watched& watched = found->second;
-    if (event.len > 0 && !watched.names.contains(event.name)) return;
+    if (event.len > 0 && !watched.names.contains(event.name) &&
+        !(watched.is_whole && event.name[0] != '.'))
+      return;
     // Half a file can be a valid crontab with half a command in it, so wait for the writer to close
     // it.
     const bool created = (event.mask & IN_CREATE) != 0;

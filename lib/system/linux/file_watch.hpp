@@ -28,6 +28,8 @@ private:
     std::uint32_t events = 0;
     /// The entries that matter, if it is a folder.
     std::set<std::string> names;
+    /// The folder itself was asked for, so all but its hidden entries matter.
+    bool is_whole = false;
   };
 
   std::error_code follow(const std::filesystem::path& path);
