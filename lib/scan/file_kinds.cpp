@@ -2,10 +2,10 @@
 
 #include <algorithm>
 #include <array>
-#include <cstring>
 #include <filesystem>
 
 #include "core/text/name_table.hpp"
+#include "scan/text_search.hpp"
 
 namespace cronx::scan {
 namespace {
@@ -46,6 +46,10 @@ constexpr auto other_extensions = std::to_array<std::string_view>(
     {"md",  "mdx", "rst", "adoc",  "html", "po",  "1",    "5",   "8",   "c",
      "h",   "go",  "rb",  "rs",    "php",  "sh",  "tsx",  "vue", "xml", "css",
      "svg", "png", "vim", "patch", "diff", "bak", "orig", "swp"});
+
+bool has_any(std::string_view text, std::initializer_list<std::string_view> words) {
+  return std::ranges::any_of(words, [text](std::string_view word) { return has_word(text, word); });
+}
 
 std::string_view extension_of(std::string_view name) {
   const std::size_t dot = name.rfind('.');
@@ -94,29 +98,33 @@ std::optional<FileKind> kind_of_path(const std::string& path) {
   return kind_of_file(whole.parent_path().filename().native(), whole.filename().native());
 }
 
-bool may_hold_schedules(FileKind kind, const char* text) {
-  // The C library's search looks at many bytes at once.
-  const auto has_any = [text](std::initializer_list<const char*> words) {
-    return std::ranges::any_of(
-        words, [text](const char* word) { return std::strstr(text, word) != nullptr; });
-  };
+bool may_hold_schedules(FileKind kind, std::string_view text) {
   switch (kind) {
     case yaml:
     case json:
     case toml:
-    case terraform:
-    case javascript: return has_any({"cron", "Cron", "chedule"});
-    case python: return has_any({"schedule", "crontab", "timetable"});
+    case javascript: return has_any(text, {"cron", "Cron", "chedule"});
+    case terraform: return has_any(text, {"cron", "schedule", "rate("});
+    case python: return has_any(text, {"schedule", "crontab", "timetable"});
     case java:
-    case kotlin: return has_any({"Scheduled", "TimerTrigger"});
-    case csharp: return has_any({"TimerTrigger"});
-    case groovy: return has_any({"cron", "pollSCM"});
-    case sql: return has_any({"cron", "CRON"});
+    case kotlin: return has_any(text, {"Scheduled", "TimerTrigger"});
+    case csharp: return has_any(text, {"TimerTrigger"});
+    case groovy: return has_any(text, {"cron", "pollSCM"});
+    case sql: return has_any(text, {"cron", "CRON"});
     case timer:
     case anacrontab:
     case crontab: break;
   }
   return true;
+}
+
+bool is_platform_json(std::string_view name) {
+  return name == "vercel.json" || name == "function.json" || name.starts_with("wrangler") ||
+         name.starts_with("serverless");
+}
+
+bool begins_json_template(std::string_view preview) {
+  return has_any(preview, {"\"batch/", "\"List\"", "argoproj", "AWS", "\"Resources\""});
 }
 
 bool is_manifest(std::string_view text) {

@@ -181,7 +181,8 @@ private:
     const std::size_t lead = span_of(reading.text, expression()).offset;
     for (const Finding& finding : check(reading.text, options)) {
       if (finding.severity == Severity::note) continue;
-      Objection objection{finding.severity,
+      // The platform takes it, and a date that never comes is a common way to switch a job off.
+      Objection objection{Severity::warning,
                           finding.code,
                           finding.message,
                           {lead + finding.span.offset, finding.span.length}};

@@ -31,8 +31,7 @@ bool is_worth_a_message(FileKind kind) {
 ScannedFile unread_file(FileKind kind, std::string path, std::string_view why) {
   ScannedFile file{std::move(path)};
   const std::string name = fs::path{file.path}.filename();
-  if (is_worth_a_message(kind) || name == "vercel.json" || name == "function.json" ||
-      name.starts_with("wrangler") || name.starts_with("Jenkinsfile"))
+  if (is_worth_a_message(kind) || is_platform_json(name) || name.starts_with("Jenkinsfile"))
     file.findings.push_back({Severity::warning, "unreadable",
                              fmt::format("this file is not searched, because {}", why)});
   return file;

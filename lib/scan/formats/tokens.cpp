@@ -66,10 +66,23 @@ constexpr bool is_word_character(char c) {
   return is_letter(c) || is_digit(c) || c == '_' || static_cast<unsigned char>(c) >= 0x80;
 }
 
+constexpr char closing_bracket(char c) {
+  switch (c) {
+    case '(': return ')';
+    case '[': return ']';
+    case '{': return '}';
+    default: return '\0';
+  }
+}
+
 class Tokenizer {
 public:
   Tokenizer(std::string_view text, Language language)
-      : text_(text), language_(language), rules_(rules_for(language)) {}
+      : text_(text), language_(language), rules_(rules_for(language)) {
+    for (const char c :
+         std::string{rules_.quotes}.append(rules_.prefixes) + uppered(rules_.prefixes))
+      may_begin_string_[static_cast<unsigned char>(c)] = true;
+  }
 
   std::vector<Token> read_all() && {
     while (skip_space()) {
@@ -129,14 +142,16 @@ private:
       return;
     }
     token.kind = Token::Kind::word;
-    while (at_ < text_.size() && blank_at(text_, at_) == 0 &&
-           (is_word_character(text_[at_]) || (language_ == Language::hcl && text_[at_] == '-'))) {
+    while (at_ < text_.size() &&
+           (is_word_character(text_[at_]) || (language_ == Language::hcl && text_[at_] == '-')) &&
+           blank_at(text_, at_) == 0) {
       ++at_;
     }
   }
 
   /// Returns false, and stays where it is, if no string begins here.
   bool read_string(Token& token, int depth) {
+    if (!may_begin_string_[static_cast<unsigned char>(text_[at_])]) return false;
     std::size_t opening = at_;
     while (opening < std::min(at_ + 2, text_.size()) &&
            rules_.prefixes.contains(to_lower(text_[opening])))
@@ -272,10 +287,8 @@ private:
     tokens_.push_back(token);
     if (token.kind != Token::Kind::symbol) return;
     const char c = text_[token.begin];
-    if (std::string_view{"([{"}.contains(c)) open_.push_back(index);
-    const std::size_t kind = std::string_view{")]}"}.find(c);
-    if (kind == not_found || open_.empty() || text_[tokens_[open_.back()].begin] != "([{"[kind])
-      return;
+    if (closing_bracket(c) != '\0') open_.push_back(index);
+    if (open_.empty() || closing_bracket(text_[tokens_[open_.back()].begin]) != c) return;
     tokens_[open_.back()].next = index + 1;
     open_.pop_back();
   }
@@ -283,6 +296,7 @@ private:
   std::string_view text_;
   Language language_;
   LanguageRules rules_;
+  std::array<bool, 256> may_begin_string_{};
   std::size_t at_ = 0;
   bool starts_line_ = true;
   std::vector<Token> tokens_;

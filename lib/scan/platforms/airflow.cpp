@@ -2,6 +2,7 @@
 
 #include "core/text/ascii.hpp"
 #include "scan/platforms/finders.hpp"
+#include "scan/text_search.hpp"
 
 namespace cronx::scan {
 namespace {
@@ -49,20 +50,35 @@ bool has_times(const Expression& schedule) {
   if (source.empty() || source == "None" || source.starts_with('[') || source.starts_with('('))
     return false;
   const std::string lower = lowered(source);
-  return !schedule.literal().empty() || !(lower.contains("asset") || lower.contains("dataset"));
+  return !schedule.literal().empty() || schedule.callee().starts_with("Cron") ||
+         !(lower.contains("asset") || lower.contains("dataset"));
+}
+
+/// Most files that have a DAG give it no schedule, and need not be tokenized.
+bool may_set_schedule(std::string_view text) {
+  for (const std::string_view key : {"schedule", "schedule_interval", "timetable"}) {
+    for (std::size_t at = 0; (at = find_word(text, key, at)) != std::string_view::npos;) {
+      const std::string_view rest = text.substr(at += key.size());
+      if (rest.starts_with(" =") || (rest.starts_with('=') && !rest.starts_with("=None")))
+        return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
 
 void find_airflow(SourceFile& file) {
-  if (!file.has("airflow") && !file.has("cosmos")) return;
-  if (!file.has("schedule=") && !file.has("schedule_interval") && !file.has("schedule =") &&
-      !file.has("timetable="))
+  if (!(file.has("DAG(") || file.has("dag(") || file.has("Dag(") || file.has("asset(")) ||
+      !(file.has("airflow") || file.has("cosmos")) || !may_set_schedule(file.text()))
     return;
   const Code& code = file.code();
   for (std::size_t at = 0; at < code.size(); ++at) {
-    // DAG, @dag, and classes that derive from it.
-    if (code[at] != "dag" && !code[at].ends_with("DAG") && !code[at].ends_with("Dag")) continue;
+    // DAG, classes that derive from it, and the decorators @dag and @asset.
+    if (code[at + 1] != "(") continue;
+    if (code[at] != "dag" && code[at] != "asset" && !code[at].ends_with("DAG") &&
+        !code[at].ends_with("Dag"))
+      continue;
     const auto call = call_at(code, at);
     if (!call || call->before == "def" || call->before == "class") continue;
     const Arguments& dag = call->arguments;
@@ -70,7 +86,10 @@ void find_airflow(SourceFile& file) {
     if (details.name.empty() && call->before == "@")
       details.name = decorated_function(code, call->end);
     for (const char* const key : {"schedule", "schedule_interval", "timetable"}) {
-      if (has_times(dag.named(key))) add_dag_schedule(file, dag.named(key), details);
+      Expression schedule = dag.named(key);
+      if (schedule.callee().ends_with("OrTimeSchedule"))
+        schedule = schedule.call_arguments().named("timetable");
+      if (has_times(schedule)) add_dag_schedule(file, schedule, details);
     }
   }
 }

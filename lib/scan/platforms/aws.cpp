@@ -31,6 +31,11 @@ bool is_aws_form(std::string_view text) {
   return within("cron(", text) || within("rate(", text) || within("at(", text);
 }
 
+std::string without_final_commas(std::string text) {
+  for (std::size_t at = 0; (at = text.find(", ", at)) != std::string::npos;) text.erase(at, 1);
+  return text;
+}
+
 void read_rate(std::string_view rate, Mention& mention) {
   const Span first = word_from(rate, 0);
   const std::int64_t count = whole_number(first.in(rate)).value_or(0);
@@ -76,21 +81,25 @@ void add_aws(SourceFile& file, const Platform& platform, const Cursor& schedule,
                         owner["State"].text() == "DISABLED" || owner["enabled"].is_false() ||
                         owner["Enabled"].is_false() || owner["is_enabled"].is_false();
   if (written->is_literal && !is_placeholder(written->text)) {
+    // Some of AWS's own samples end each field with a comma.
+    if (written->text.contains(", ")) mention.expression = without_final_commas(written->text);
     if (const auto rate = within("rate(", written->text)) read_rate(*rate, mention);
     if (const auto moment = within("at(", written->text)) read_moment(*moment, mention);
   }
   file.add(std::move(mention));
 }
 
-void add_serverless_events(SourceFile& file) {
-  for (const Cursor& function : file.select({"functions", "*"})) {
+void add_serverless_events(SourceFile& file, const Cursor& root) {
+  // The framework serves other clouds too, each with rules of its own.
+  const Cursor provider =
+      root["provider"].is(Node::Kind::map) ? root["provider"]["name"] : root["provider"];
+  if (!provider.text().empty() && provider.text() != "aws") return;
+  for (const Cursor& function : root.select({"functions", "*"})) {
     for (const Cursor& event : function.select({"events", "*"})) {
       const Cursor schedule =
           event["schedule"] ? event["schedule"] : event["eventBridge"]["schedule"];
       for (const Cursor& rate :
            (schedule.is(Node::Kind::map) ? schedule["rate"] : schedule).one_or_many()) {
-        // The framework serves other clouds too, whose schedules have no such form.
-        if (looks_like_cron(rate.text()) && !file.has_setting("name", "aws")) continue;
         add_aws(file, eventbridge, rate, event["schedule"] ? schedule : event["eventBridge"],
                 function.key());
       }
@@ -124,26 +133,27 @@ void add_terraform_attribute(SourceFile& file, std::span<const Cursor> path) {
   const bool is_eventbridge = block.starts_with("resource aws_cloudwatch_event_rule ") ||
                               block.starts_with("resource aws_scheduler_schedule ");
   const bool is_expression =
-      node.key() == "schedule_expression" ||
+      node.key().ends_with("schedule_expression") ||
       (node.key() == "schedule" && block.starts_with("resource aws_") && node.children().empty());
-  const bool names_schedule = node.key().contains("schedule") || node.key().contains("cron");
-  const bool is_wanted =
-      node.is(Node::Kind::scalar)
-          ? (is_eventbridge && is_expression) || (names_schedule && is_aws_form(node.text()))
-          : is_expression && node.is(Node::Kind::computed);
+  // These forms are AWS's alone, so they count under any key, as in a map that a module is given.
+  const bool is_wanted = node.is(Node::Kind::scalar)
+                             ? (is_eventbridge && is_expression) ||
+                                   (node.key() != "description" && is_aws_form(node.text()))
+                             : is_expression && node.is(Node::Kind::computed);
   if (!is_wanted) return;
-  // In a module's input, the key of the schedule's own map says most.
-  const std::string_view name = path.size() > 2 && !block.starts_with("resource ")
-                                    ? owner.key()
-                                    : block.substr(block.rfind(' ') + 1);
+  std::string_view name = block.substr(block.rfind(' ') + 1);
+  // Outside a resource, the nearest key that is more than "schedule" says most.
+  if (!block.starts_with("resource ") && path.size() > 2) name = owner.key();
+  if (!block.starts_with("resource ") && !node.key().starts_with("schedule")) name = node.key();
   add_aws(file, is_eventbridge ? eventbridge : other_aws_service, node, owner, name);
 }
 
 }  // namespace
 
 void find_aws_in_template(SourceFile& file) {
-  if (file.name().contains("serverless") && file.has("schedule") && file.has("functions"))
-    add_serverless_events(file);
+  if (file.name().contains("serverless") && file.has("schedule") && file.has("functions")) {
+    for (const Cursor& root : file.documents()) add_serverless_events(file, root);
+  }
   if (!file.has("Schedule") || !file.has_setting("Type", "AWS::")) return;
   std::vector<Cursor> resources = file.select({"Resources", "*"});
   resources.append_range(file.select({"resources", "Resources", "*"}));
@@ -152,7 +162,7 @@ void find_aws_in_template(SourceFile& file) {
 }
 
 void find_aws_in_terraform(SourceFile& file) {
-  if (!file.has("schedule") && !file.has("cron(")) return;
+  if (!file.has("schedule") && !file.has("cron(") && !file.has("\"rate(")) return;
   for (const Cursor& block : file.select({"*"})) {
     // A variable's default may be overridden, so its uses are listed in its place.
     const std::string_view type = block.key().substr(0, block.key().find(' '));

@@ -1,10 +1,10 @@
 #include "scan/platforms/platform.hpp"
 
 #include <algorithm>
-#include <cstring>
 
 #include "core/text/words.hpp"
 #include "scan/formats/parsers.hpp"
+#include "scan/text_search.hpp"
 
 namespace cronx::scan {
 namespace {
@@ -37,13 +37,11 @@ std::string_view without_end(std::string_view text, std::string_view characters)
 
 }  // namespace
 
-bool SourceFile::has(std::string_view part) const {
-  return memmem(text().data(), text().size(), part.data(), part.size()) != nullptr;
-}
+bool SourceFile::has(std::string_view part) const { return has_word(text(), part); }
 
 bool SourceFile::has_setting(std::string_view key, std::string_view value) const {
   constexpr std::size_t longest_lead = 200;
-  for (std::size_t at = 0; (at = text().find(value, at)) != std::string_view::npos;
+  for (std::size_t at = 0; (at = find_word(text(), value, at)) != std::string_view::npos;
        at += value.size()) {
     const std::size_t start = at - std::min(at, longest_lead);
     std::string_view lead = text().substr(start, at - start);
@@ -102,13 +100,14 @@ bool is_placeholder(std::string_view text) {
   if (dollar != std::string_view::npos && dollar + 1 < text.size() &&
       (is_letter(text[dollar + 1]) || text[dollar + 1] == '_'))
     return true;
-  // <schedule>, %SETTING%, @NAME@, {name} and NAME, as various tools and people write them.
+  // <schedule>, %SETTING%, @NAME@, {name}, NAME and TheName, as various tools and people write
+  // them.
   const auto is_enclosed = [text](char first, char last) {
     return text.size() > 2 && text.front() == first && text.back() == last;
   };
   return is_enclosed('<', '>') || is_enclosed('%', '%') || is_enclosed('@', '@') ||
          is_enclosed('{', '}') ||
-         (text.size() > 4 && is_variable_name(text) && text == uppered(text));
+         (text.size() > 4 && is_variable_name(text) && text.substr(1) != lowered(text.substr(1)));
 }
 
 bool looks_like_cron(std::string_view text) {

@@ -25,8 +25,8 @@ std::string length_of(const Expression& length, const Expression& unit) {
 
 void find_spring(SourceFile& file) {
   // These have an annotation of the same name, with other rules.
-  if (!file.has("Scheduled") || file.has("io.quarkus.scheduler") ||
-      file.has("io.micronaut.scheduling"))
+  if (!(file.has("@Scheduled") || file.has("annotation.Scheduled")) ||
+      file.has("io.quarkus.scheduler") || file.has("io.micronaut.scheduling"))
     return;
   for (const Call& call : calls_of(file.code(), "Scheduled")) {
     const Arguments& arguments = call.arguments;

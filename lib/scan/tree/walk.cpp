@@ -198,13 +198,14 @@ private:
                FileKind kind) {
     const Descriptor file{openat(directory.get(), entry.name.c_str(),
                                  O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK)};
-    const ssize_t size = file ? read_whole(file) : -1;
+    const ssize_t size =
+        file ? read_whole(file, kind == FileKind::json && !is_platform_json(entry.name)) : -1;
     const std::error_code error = sys::last_error();
     const bool is_too_large = std::cmp_greater(size, largest_scanned_file);
     if (size >= 0 && !is_too_large) {
-      buffer_[size] = '\0';
-      const bool is_utf16 = buffer_[0] == '\xFF' || buffer_[0] == '\xFE';
-      if (!is_utf16 && !may_hold_schedules(kind, buffer_.get())) return;
+      const std::string_view text{buffer_.get(), static_cast<std::size_t>(size)};
+      const bool is_utf16 = text.starts_with('\xFF') || text.starts_with('\xFE');
+      if (!is_utf16 && !may_hold_schedules(kind, text)) return;
     }
     // This comes last, since few files get so far.
     if (is_ignored(folder, entry)) return;
@@ -219,12 +220,13 @@ private:
     }
   }
 
-  /// Returns the file's size, even if that is too large to read, or -1.
-  ssize_t read_whole(const Descriptor& file) {
-    constexpr std::size_t usual_size = std::size_t{256} << 10;
-    ssize_t size = ::read(file.get(), buffer_.get(), usual_size);
+  /// Returns the file's size, even if that is too large to read, or -1. Other JSON counts as empty.
+  ssize_t read_whole(const Descriptor& file, bool is_unknown_json) {
+    const std::size_t first_size = is_unknown_json ? json_preview_size : std::size_t{256} << 10;
+    const ssize_t size = ::read(file.get(), buffer_.get(), first_size);
+    if (std::cmp_less(size, first_size)) return size;
+    if (is_unknown_json && !begins_json_template({buffer_.get(), first_size})) return 0;
     struct stat facts{};
-    if (size < ssize_t{usual_size}) return size;
     if (fstat(file.get(), &facts) != 0) return -1;
     if (std::cmp_greater(facts.st_size, largest_scanned_file)) return facts.st_size;
     const ssize_t more = ::read(file.get(), buffer_.get() + size, largest_scanned_file - size);
@@ -237,8 +239,7 @@ private:
   std::size_t top_length_;
   const WalkHandlers& handlers_;
   /// Only the pages that are used take memory.
-  std::unique_ptr<char[]> buffer_ =
-      std::make_unique_for_overwrite<char[]>(largest_scanned_file + 1);
+  std::unique_ptr<char[]> buffer_ = std::make_unique_for_overwrite<char[]>(largest_scanned_file);
   std::vector<Entry> entries_;
 };
 
