@@ -15,7 +15,7 @@ build_packages="ninja-build pkg-config libcli11-dev libfmt-dev libhowardhinnant-
   nlohmann-json3-dev libevent-dev libhiredis-dev libssl-dev libyaml-dev libtomlplusplus-dev tzdata"
 # redis-tools holds the server's program too. The redis-server package would add a service, and
 # start it. systemd is for systemd-analyze, and does not become the machine's init.
-test_packages="doctest-dev redis-tools libfaketime openssl mandoc bash-completion zsh fish systemd"
+test_packages="doctest-dev redis-tools libfaketime openssl mandoc bash-completion zsh fish systemd git"
 
 fail() {
   echo "setup.sh: $*"

@@ -35,9 +35,10 @@ _cronx_value() {
     --env-file) _filedir ;;
     --file | -f) _filedir ;;
     --format) _cronx_offer -W 'iso unix human' ;;
+    --format) _cronx_offer -W 'text github sarif' ;;
     --from) : ;;
     --grace) : ;;
-    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread' ;;
+    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread too-many unreadable' ;;
     --jitter) : ;;
     --kill-after) : ;;
     --listen) : ;;
@@ -66,7 +67,7 @@ _cronx_value() {
 
 _cronx() {
   # BEGIN GENERATED words
-  local commands='explain next prev check calendar make convert diff run jobs status'
+  local commands='explain next prev check scan calendar make convert diff run jobs status'
   local at_words='@yearly @annually @monthly @weekly @daily @midnight @hourly @reboot @every'
   # END GENERATED
   # shellcheck disable=SC2034  # _init_completion sets them all.
@@ -79,15 +80,16 @@ _cronx() {
   fi
   case ${words[1]} in
     # BEGIN GENERATED commands
-    explain) takes='expression' flags='--file --system --dialect --name --tz --dst-gap --dst-repeat --12h --verbose --json --color --help' ;;
-    next) takes='expression' flags='--count --from --until --file --system --dialect --name --tz --dst-gap --dst-repeat --format --json --color --help' ;;
-    prev) takes='expression' flags='--count --from --until --file --system --dialect --name --tz --dst-gap --dst-repeat --format --json --color --help' ;;
-    check) takes='expression files' flags='--strict --ignore --file --system --dialect --name --tz --dst-gap --dst-repeat --json --color --help' ;;
-    calendar) takes='expression' flags='--file --system --dialect --name --tz --dst-gap --dst-repeat --month --json --color --help' ;;
+    explain) takes='expression files' flags='--file --machine --system --dialect --name --tz --dst-gap --dst-repeat --12h --verbose --json --color --help' ;;
+    next) takes='expression files' flags='--count --from --until --file --machine --system --dialect --name --tz --dst-gap --dst-repeat --format --json --color --help' ;;
+    prev) takes='expression files' flags='--count --from --until --file --machine --system --dialect --name --tz --dst-gap --dst-repeat --format --json --color --help' ;;
+    check) takes='expression files' flags='--strict --ignore --file --machine --system --dialect --name --tz --dst-gap --dst-repeat --format --json --color --help' ;;
+    scan) takes=' files' flags='--machine --system --dialect --from --tz --json --color --help' ;;
+    calendar) takes='expression files' flags='--file --machine --system --dialect --name --tz --dst-gap --dst-repeat --month --json --color --help' ;;
     make) takes='' flags='--json --color --help' ;;
     convert) takes='expression' flags='--to --file --system --dialect --name --tz --json --color --help' ;;
     diff) takes='expression' flags='--from --dialect --dialect-a --dialect-b --name --tz --dst-gap --dst-repeat --json --color --help' ;;
-    run) takes='expression program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --cwd --env-file --ping --ping-output --lock --catch-up --store --no-lock --grace --listen --once --quiet --json --raw --color --help' ;;
+    run) takes='expression files program' flags='--file --system --dialect --watch --tz --dst-gap --dst-repeat --name --overlap --missed --timeout --kill-after --retries --retry-delay --jitter --now --max-runs --until --paused --on-success --on-failure --cwd --env-file --ping --ping-output --lock --catch-up --store --no-lock --grace --listen --once --quiet --json --raw --color --help' ;;
     jobs) actions='run pause resume log' takes='' flags='--pid --failed --json --color --help' ;;
     status) takes='' flags='--store --forget --tz --json --color --help' ;;
     # END GENERATED

@@ -44,6 +44,7 @@ _cronx() {
     'next:List the coming times'
     'prev:List the past times, latest first'
     'check:Find errors, and schedules that do not do what they seem to'
+    'scan:List every schedule in a repository, or on this machine'
     'calendar:Draw a month, shaded by the number of runs'
     'make:Turn English into an expression'
     'convert:Rewrite a schedule for another scheduler, exactly or not at all'
@@ -67,7 +68,8 @@ _cronx() {
     # BEGIN GENERATED options
     explain)
       specifications=(
-        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        '*'{-f+,--file=}'[Read crontabs, other platforms'\'' files or folders; - is standard input]:PATH:_files'
+        --machine'[Take this machine'\''s crontabs, anacron jobs and timers]'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
         --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
@@ -79,14 +81,15 @@ _cronx() {
         --json'[Print one JSON object a line]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
-        '*: :_cronx_expression'
+        '*: :_cronx_files'
       ) ;;
     next)
       specifications=(
         '(-n --count)'{-n+,--count=}'[How many times (default: 5, or all up to --until)]:N: '
         --from='[Start here, leaving this instant out (default: now)]:TIME: '
         --until='[Stop here, taking this instant in]:TIME: '
-        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        '*'{-f+,--file=}'[Read crontabs, other platforms'\'' files or folders; - is standard input]:PATH:_files'
+        --machine'[Take this machine'\''s crontabs, anacron jobs and timers]'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
         --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
@@ -97,14 +100,15 @@ _cronx() {
         --json'[Print one JSON object a line]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
-        '*: :_cronx_expression'
+        '*: :_cronx_files'
       ) ;;
     prev)
       specifications=(
         '(-n --count)'{-n+,--count=}'[How many times (default: 5, or all up to --until)]:N: '
         --from='[Start here, leaving this instant out (default: now)]:TIME: '
         --until='[Stop here, taking this instant in]:TIME: '
-        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        '*'{-f+,--file=}'[Read crontabs, other platforms'\'' files or folders; - is standard input]:PATH:_files'
+        --machine'[Take this machine'\''s crontabs, anacron jobs and timers]'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
         --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
@@ -115,27 +119,41 @@ _cronx() {
         --json'[Print one JSON object a line]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
-        '*: :_cronx_expression'
+        '*: :_cronx_files'
       ) ;;
     check)
       specifications=(
-        --strict'[Exit with 1 on warnings too]'
-        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread)'
-        '*'{-f+,--file=}'[Read crontabs; - is standard input]:FILE:_files'
+        --strict'[Exit with 1 on warnings too, and if there is nothing to check]'
+        '*'--ignore='[Drop the findings with this code; may be repeated]:CODE:(syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread too-many unreadable)'
+        '*'{-f+,--file=}'[Read crontabs, other platforms'\'' files or folders; - is standard input]:PATH:_files'
+        --machine'[Take this machine'\''s crontabs, anacron jobs and timers]'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
         --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
         --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
         --dst-gap='[A fixed time that the clock jumps over]:run|skip:(run skip)'
         --dst-repeat='[A fixed time that the clock shows twice]:first|last|both:(first last both)'
+        --format='[For people, as a workflow'\''s annotations, or as SARIF 2.1.0]:text|github|sarif:(text github sarif)'
         --json'[Print one JSON object a line]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
         '*: :_cronx_files'
       ) ;;
+    scan)
+      specifications=(
+        --machine'[Take this machine'\''s crontabs, anacron jobs and timers]'
+        --system'[A system crontab, with a user column, as /etc/crontab is]'
+        --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
+        --from='[Give each next time after this (default: now)]:TIME: '
+        --tz='[An IANA name, UTC or +05:30 (default: the system'\''s)]:ZONE:_cronx_zones'
+        --json'[Print one JSON object a line]'
+        --color='[When to use colour]:auto|always|never:(auto always never)'
+        '(-h --help)'{-h,--help}'[Show this help]'
+      ) ;;
     calendar)
       specifications=(
-        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        '*'{-f+,--file=}'[Read crontabs, other platforms'\'' files or folders; - is standard input]:PATH:_files'
+        --machine'[Take this machine'\''s crontabs, anacron jobs and timers]'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
         --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --name='[The job'\''s name, which seeds H and ~]:NAME: '
@@ -146,7 +164,7 @@ _cronx() {
         --json'[Print one JSON object a line]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
-        '*: :_cronx_expression'
+        '*: :_cronx_files'
       ) ;;
     make)
       specifications=(
@@ -185,7 +203,7 @@ _cronx() {
     run)
       _cronx_program && return
       specifications=(
-        '(-f --file)'{-f+,--file=}'[Read a crontab; - is standard input]:FILE:_files'
+        '*'{-f+,--file=}'[Run crontabs, or folders of them; - is standard input]:PATH:_files'
         --system'[A system crontab, with a user column, as /etc/crontab is]'
         --dialect='[Read expressions as another scheduler does]:DIALECT:(cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd)'
         --watch'[Reload the crontab when it changes]'
@@ -222,7 +240,7 @@ _cronx() {
         --raw'[Pass a crontab'\''s output on as it is: no labels, no JSON]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
-        '*: :_cronx_expression'
+        '*: :_cronx_files'
       ) ;;
     jobs)
       specifications=(

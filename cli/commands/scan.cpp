@@ -32,7 +32,7 @@ Command scan_command() {
                      {"Times", {scan_from_option, zone_option}},
                      {"Output", {json_option}}},
           .examples = {"cronx scan", "cronx scan deploy .github --tz Europe/Berlin",
-                       "cronx scan --machine", "helm template . | cronx scan -"},
+                       "cronx scan --machine", "cronx scan --from 2027-03-14 --json"},
           .run = run_scan};
 }
 

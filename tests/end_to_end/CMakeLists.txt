@@ -28,6 +28,7 @@ add_test_program(end_to_end
   run_slow_store_test.cpp
   run_test.cpp
   run_zones_test.cpp
+  scan_test.cpp
   status_live_test.cpp
   status_test.cpp
   system_cron_test.cpp

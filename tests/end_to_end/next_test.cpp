@@ -140,7 +140,7 @@ TEST_CASE("bad input exits with 2 and names its cause") {
       {{"next", "@daily", "-f", file}, "not both"},
       {{"next", "-f", file}, "a.txt:1:1: error: minute"},
       {{"next", "-f", "missing"}, "cannot read missing: No such file"},
-      {{"next", "-f", "."}, "Is a directory"},
+      {{"convert", "--to", "cron", "-f", "."}, "Is a directory"},
       {{"next", "-f", "/dev/zero"}, "binary"},
       {{"convert", "@daily"}, "convert needs --to"},
       {{"convert", "@daily", "--too", "aws"}, "has no option --too; did you mean --to?"},

@@ -330,3 +330,38 @@ TEST_CASE("USR1 does not wake a job that the crontab has paused, but an edit doe
   runner.signal(SIGHUP);
   wait_until([&] { return starts_of(runner, "off") > 0; });
 }
+
+TEST_CASE("several crontabs run together, each with its own variables") {
+  const TempDir folder;
+  fs::create_directory(folder / "jobs");
+  folder.write("jobs/a", "WHO=a\n@reboot echo $WHO\n");
+  folder.write("jobs/b", "\n@reboot echo no$WHO\n");
+  for (const char* const stray : {"a~", ".hidden", "a.dpkg-old", "README"})
+    folder.write(std::string{"jobs/"} + stray, "@reboot echo stray\n");
+  fs::create_symlink("a", folder / "jobs/same");
+  const auto run = [&](std::vector<std::string> words) {
+    words.insert(words.begin(), {"run", "-q", "-f"});
+    return cronx::test::cronx(words, {.environment = {"WHO"}, .directory = folder.path()});
+  };
+  const std::multiset<std::string> both{"[echo:jobs/a:2] a", "[echo:jobs/b:2] no"};
+  CHECK(line_set(run({"jobs"}).out) == both);
+  CHECK(line_set(run({"jobs/a", "jobs/b", "-f", "jobs"}).out) == both);
+
+  for (const char* const name : {"one", "two"})
+    folder.write(name, "# cronx: name=twin\n@reboot echo ran\n");
+  CHECK(contains(run({"one", "two"}).err, "two:2: one:2 already names a job \"twin\""));
+}
+
+TEST_CASE("--watch follows files as they come into a folder and leave it") {
+  const TempDir folder;
+  fs::create_directory(folder / "jobs");
+  folder.write("jobs/a", "@yearly a\n");
+  const Running runner{folder, {"-f", "jobs", "--watch"}};
+  runner.await("schedule");
+  folder.write("jobs/b", "@yearly b\n");
+  CHECK(runner.await("reload").at("jobs") == "2");
+  folder.write("jobs/b", "@yearly b\n@yearly c\n");
+  CHECK(runner.await("reload", 2).at("jobs") == "3");
+  fs::remove(folder / "jobs/a");
+  CHECK(runner.await("reload", 3).at("removed") == "1");
+}

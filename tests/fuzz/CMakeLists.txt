@@ -1,5 +1,5 @@
 add_executable(cronx_fuzz fuzz.cpp)
-target_link_libraries(cronx_fuzz PRIVATE cronx_store)
+target_link_libraries(cronx_fuzz PRIVATE cronx_runner)
 target_link_options(cronx_fuzz PRIVATE -fsanitize=fuzzer)
 
 # A short seeded run of `target`, from a corpus that begins with the remaining arguments.
@@ -45,3 +45,20 @@ run -7025385317993863550 1798910266 1798910266 host 1798910265998 1798910266018 
 run 6660803065904701488 1798910267 1798910267 host 1798910267002 1798910267014 0 5
 run 6948962608336351560 1798910268 1798910268 host 1798910267998 1798910268006 0 1
 ]])
+add_fuzz_test(env 10000 "# a\nexport A=b # c\r\nB=\"x\\n\ny\"\nC='z'")
+# The first byte picks the language, from 6 for JSON to > for Terraform.
+add_fuzz_test(tokens 20000 [=[6{"a": /* b */ ["\""]}]=] [=[7f(/[/]"/, `a${g(`b`)}`) // c]=] [=[8f(rb'\'', f"""a""") # c]=]
+  [=[:f($$"${a}", """$b""")]=] [=[<f(@"a""\", $"{b}")]=] "=do $a$ f('it''s', $$b$$) $a$ -- c" ">a = <<-B\n c\n B\nd = \"\${e(\"}\")}\"")
+add_fuzz_test(scan 10000
+  "a.yaml\nkind: CronJob\nx: &a {schedule: '0 0 31 * *'}\nspec: {<<: *a, timeZone: UTC}"
+  "a.yaml\n{{ if a }}\nkind: CronJob\nspec:\n  schedule: {{ b }}\n  c:\n  - d: e"
+  "values.yaml\na: {cron: ['0 0 * * * *'], enabled: no}"
+  ".circleci/config.yml\nworkflows: {a: {triggers: [{schedule: {cron: '*/5 1-2,4 * * *'}}]}}"
+  "wrangler.toml\n[env.a.triggers]\ncrons = ['0 0 * * 1-5']"
+  "vercel.json\n{\"crons\": [{\"schedule\": \"0 0 * * MON\"}]}"
+  "a.tf\nlocals {\n a = [{ b = \"cron(0 1 * * ? *)\", timezone = \"UTC\" }]\n c = \"at(2030-01-01T00:00:00)\"\n}"
+  "a.ts\nimport c from 'node-cron'\nc.schedule('0 0 * * *', f, {timezone: 'GMT+1'})\n'@nestjs/schedule' @Cron(CronExpression.EVERY_DAY_AT_1AM) f()"
+  "a.py\nimport celery, airflow\ncrontab(0, [1, 2], day_of_week='7')\nDAG('a', schedule=CronTriggerTimetable('@daily', 'UTC'))"
+  "Jenkinsfile\ncron('''TZ=UTC\nH 0 * * *''')" "A.java\n@Scheduled(fixedRate = 5) void a()"
+  "a.sql\nselect cron.schedule('a', '5 seconds', $$b$$)" "a.timer\n[Timer]\nOnCalendar=Mon *-*-1..7 1:00 UTC"
+  "anacrontab\n1 5 a b" "cron.d/a\n0 0 * * * root a\n{{ b }} * * * * root c\n")

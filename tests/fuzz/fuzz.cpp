@@ -12,6 +12,9 @@
 
 #include "core/text/text.hpp"
 #include "core/zone/zone_file.hpp"
+#include "runner/env_file.hpp"
+#include "scan/formats/tokens.hpp"
+#include "scan/scan.hpp"
 #include "store/record.hpp"
 
 namespace cronx {
@@ -164,6 +167,51 @@ void fuzz_zone(std::string_view bytes) {
   }
 }
 
+/// The first byte picks the language.
+void fuzz_tokens(std::string_view input) {
+  if (input.empty()) return;
+  constexpr int languages = std::to_underlying(scan::Language::hcl) + 1;
+  const auto language =
+      static_cast<scan::Language>(static_cast<unsigned char>(input.front()) % languages);
+  const std::string_view text = input.substr(1);
+  const std::vector<scan::Token> tokens = scan::tokenize(text, language);
+  std::size_t reached = 0;
+  for (std::size_t index = 0; index < tokens.size(); ++index) {
+    const scan::Token& token = tokens[index];
+    require(reached <= token.begin && token.begin < token.end && token.end <= text.size(),
+            "tokens follow one another within the text");
+    require(index < token.next && token.next <= tokens.size(),
+            "a bracket's partner comes after it");
+    if (token.kind == scan::Token::Kind::string)
+      require(scan::string_value(token, text).size() < token.place().length,
+              "a string lies within its quotes");
+    reached = token.end;
+  }
+}
+
+/// The first line is the file's path.
+void fuzz_scan(std::string_view input) {
+  const std::string path = "/" + std::string{input.substr(0, input.find('\n'))};
+  const std::string_view text = input.substr(std::min(path.size(), input.size()));
+  const auto kind = scan::kind_of_path(path);
+  if (!kind) return;
+  const scan::ScannedFile file = scan::scan_text(
+      *kind, path, path, text, {.reading = {.zone = new_york()}, .checks_from = before_spring});
+  check_findings(file.findings);
+  for (const scan::FoundSchedule& found : file.schedules) {
+    require(found.line >= 1 && found.line <= text.size() + 1 && found.column <= text.size() + 1,
+            "a schedule lies within its file");
+    require(found.state != scan::State::active || (found.schedule && found.zone),
+            "an active schedule has times");
+  }
+}
+
+void fuzz_env_file(std::string_view input) {
+  for (const auto& [name, value] : runner::parse_env_file(input).value_or(runner::Variables{}))
+    require(!name.empty() && !name.contains('=') && !value.contains('\0'),
+            "a variable can be passed to a program");
+}
+
 void fuzz_record(std::string_view lines) {
   std::optional<store::Record> record;
   try {
@@ -187,13 +235,16 @@ extern "C" int LLVMFuzzerInitialize(const int* argc, char*** argv) {
                                                          {"--target=english", fuzz_english},
                                                          {"--target=time", fuzz_time},
                                                          {"--target=zone", fuzz_zone},
-                                                         {"--target=record", fuzz_record}};
+                                                         {"--target=record", fuzz_record},
+                                                         {"--target=tokens", fuzz_tokens},
+                                                         {"--target=scan", fuzz_scan},
+                                                         {"--target=env", fuzz_env_file}};
   for (const char* argument : std::span{*argv, static_cast<std::size_t>(*argc)}) {
     for (const auto& [flag, target] : targets)
       chosen_target = argument == flag ? target : chosen_target;
   }
   require(chosen_target != nullptr,
-          "--target= names expression, crontab, english, time, zone or record");
+          "--target= names expression, crontab, english, time, zone, record, tokens, scan or env");
   return 0;
 }
 

@@ -53,7 +53,7 @@ TEST_CASE("the store is told the times of an unnamed H job, and not its command"
   const std::string path = folder.write(
       "crontab",
       "H H * * * curl -u secret\n# cronx: name=b\nH H * * * true\n0 6 * * * curl -u secret\n");
-  runner::JobLoader loader{{.crontab = path, .defaults = {{"lock"}}}, origin};
+  runner::JobLoader loader{{.crontabs = {path}, .defaults = {{"lock"}}}, origin};
   const std::vector<runner::JobPointer> jobs = loader.load().jobs;
   REQUIRE(jobs.size() == 3);
   for (const runner::JobPointer& job : jobs) {
@@ -72,7 +72,7 @@ TEST_CASE("an error in a crontab gives the place, and does not quote the line") 
     const std::string path = folder.write("crontab", line + "\n@daily true\n");
     std::string message;
     try {
-      std::ignore = runner::JobLoader{{.crontab = path}, origin}.load();
+      std::ignore = runner::JobLoader{{.crontabs = {path}}, origin}.load();
     } catch (const Failure& failure) {
       message = failure.what();
     }

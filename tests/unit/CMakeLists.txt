@@ -12,6 +12,9 @@ add_test_program(unit
   job_options_test.cpp
   make_test.cpp
   platform_test.cpp
+  scan_machine_test.cpp
+  scan_platforms_test.cpp
+  scan_search_test.cpp
   schedule_test.cpp
   scheduler_test.cpp
   timetable_test.cpp
