@@ -260,9 +260,15 @@ ScannedFile judge(std::string path, SourceFile& file, const ScanSettings& settin
   for (const Mention& mention : file.mentions)
     scanned.schedules.push_back(Trial{mention, places, settings, scanned.findings}.run());
   if (file.error && !places.is_ignored(file.error->offset, "unreadable")) {
-    scanned.findings.push_back(places.finding_at(
+    Finding finding = places.finding_at(
         {file.error->offset, 0}, Severity::error, "unreadable",
-        "schedules may be missed, because this file cannot be parsed: " + file.error->message));
+        "schedules may be missed, because this file cannot be parsed: " + file.error->message);
+    // Neither of these can be seen.
+    if (finding.text.contains(no_break_space))
+      finding.message += "; this line has a no-break space";
+    if (file.kind() == FileKind::yaml && finding.text.starts_with('\t'))
+      finding.message += "; YAML is indented with spaces, not tabs";
+    scanned.findings.push_back(std::move(finding));
   }
   // Two schedules can share one text, through an alias.
   const auto place = [](const Finding& finding) {

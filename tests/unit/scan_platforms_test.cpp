@@ -322,8 +322,11 @@ TEST_CASE("systemd, anacron and crontabs") {
 }
 
 TEST_CASE("a fix keeps to the file's syntax, and columns count characters") {
-  CHECK(findings("a.yaml", cron_job("  schedule: 0-59/7 * * * *")) ==
-        Rows{"5:13 uneven-step   schedule: \"@every 7m\""});
+  CHECK(findings(".github/workflows/a.yml", "on:\n  schedule:\n  - cron: 0-59 * * * *") ==
+        Rows{"3:11 too-frequent   - cron: \"*/5 * * * *\""});
+  CHECK(found("vercel.json",
+              R"({"crons": [{"path": "\ud83d\ude00\\ud83d\udc00", "schedule": "61"}]})") ==
+        Rows{"1 vercel \U0001F600\\ud83d\uFFFD invalid"});
   CHECK(findings("a.yaml",
                  cron_job("  {\u00e9\u20ac: 1, schedule: '@daily', timeZone: Europe/Berln}")) ==
         Rows{"5:41 syntax   {\u00e9\u20ac: 1, schedule: '@daily', timeZone: Europe/Berlin}"});
@@ -373,6 +376,7 @@ TEST_CASE("a file that cannot be parsed is reported, with what came before the f
   CHECK(found("a.yaml", text).size() == 1);
   CHECK(findings("a.yaml", text) == Rows{"11:14 unreadable"});
   CHECK(findings("wrangler.toml", "[triggers]\ncrons = [\"a\" \"b\"]") == Rows{"2:14 unreadable"});
+  CHECK(scanned("a.yaml", cron_job("\tschedule: a")).findings.at(0).message.ends_with("not tabs"));
   CHECK(findings("notes.yaml", "cron: [schedule").empty());
 }
 

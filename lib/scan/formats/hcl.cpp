@@ -76,14 +76,6 @@ private:
 
 }  // namespace
 
-Documents parse_hcl(std::string_view text) {
-  Documents documents;
-  try {
-    HclReader{text, documents}.read_all();
-  } catch (const FormatError& error) {
-    documents.error = error;
-  }
-  return documents;
-}
+Documents parse_hcl(std::string_view text) { return Documents::read_by<HclReader>(text); }
 
 }  // namespace cronx::scan

@@ -46,6 +46,18 @@ public:
   static constexpr std::size_t most_nodes = 1'000'000;
   static constexpr std::size_t deepest = 200;
 
+  /// What `Reader{text, documents}.read_all()` makes, with any FormatError that it throws.
+  template <typename Reader>
+  [[nodiscard]] static Documents read_by(std::string_view text) {
+    Documents documents;
+    try {
+      Reader{text, documents}.read_all();
+    } catch (const FormatError& thrown) {
+      documents.error = thrown;
+    }
+    return documents;
+  }
+
   /// Throws FormatError past the limit.
   Node& add_node(Node::Kind kind, std::size_t offset);
 

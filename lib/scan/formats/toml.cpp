@@ -15,10 +15,10 @@ namespace {
 /// toml++ makes a level for each dot of a key, and goes through levels by recursion.
 constexpr std::ptrdiff_t most_dots = 5000;
 
-class TomlConverter {
+class TomlReader {
 public:
-  TomlConverter(std::string_view text, Documents& documents)
-      : offsets_(text), documents_(documents) {
+  TomlReader(std::string_view text, Documents& documents)
+      : text_(text), offsets_(text), documents_(documents) {
     std::size_t characters = 0;
     for (const std::string_view line : split(text, '\n')) {
       line_starts_.push_back(characters);
@@ -26,6 +26,17 @@ public:
     }
   }
 
+  void read_all() {
+    if (std::ranges::count(text_, '.') > most_dots)
+      throw FormatError{"it has over 5,000 dots, which may nest too deep"};
+    try {
+      documents_.roots.push_back(convert(toml::parse(text_), 0));
+    } catch (const toml::parse_error& error) {
+      throw FormatError{std::string{error.description()}, offset_of(error.source().begin)};
+    }
+  }
+
+private:
   std::size_t offset_of(const toml::source_position& position) {
     if (!position || position.line > line_starts_.size()) return 0;
     return offsets_.of_character(line_starts_[position.line - 1] + position.column - 1);
@@ -53,7 +64,7 @@ public:
     return &node;
   }
 
-private:
+  std::string_view text_;
   ByteOffsets offsets_;
   Documents& documents_;
   /// In characters.
@@ -62,19 +73,6 @@ private:
 
 }  // namespace
 
-Documents parse_toml(std::string_view text) {
-  Documents documents;
-  TomlConverter converter{text, documents};
-  try {
-    if (std::ranges::count(text, '.') > most_dots)
-      throw FormatError{"it has over 5,000 dots, which may nest too deep"};
-    documents.roots.push_back(converter.convert(toml::parse(text), 0));
-  } catch (const toml::parse_error& error) {
-    documents.error = {std::string{error.description()}, converter.offset_of(error.source().begin)};
-  } catch (const FormatError& error) {
-    documents.error = error;
-  }
-  return documents;
-}
+Documents parse_toml(std::string_view text) { return Documents::read_by<TomlReader>(text); }
 
 }  // namespace cronx::scan

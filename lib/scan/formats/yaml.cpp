@@ -117,33 +117,44 @@ private:
   std::unordered_map<std::string, const Node*> anchors_;
 };
 
-/// YAML has no escapes for halves of a character, as JSON has. Each becomes U+FFFD.
-void replace_surrogates(std::string& json) {
-  for (std::size_t at = 0; (at = json.find('\\', at)) != std::string::npos; at += 2) {
-    const std::string start = lowered(std::string_view{json}.substr(at + 1, 5));
-    if (start.size() == 5 && start.starts_with("ud") && start[2] >= '8')
-      json.replace(at + 2, 4, "fffd");
+/// The number in an escape such as `\ud83d`, or 0.
+std::int64_t escaped_unit(std::string_view text) {
+  return text.starts_with("\\u") && text.size() >= 6
+             ? whole_number(text.substr(2, 4), 16).value_or(0)
+             : 0;
+}
+
+/// JSON escapes a character beyond U+FFFF as two halves, and YAML in one piece, which is shorter.
+std::string with_halves_joined(std::string_view token) {
+  std::string joined;
+  while (!token.empty()) {
+    const std::int64_t high = escaped_unit(token) - 0xD800;
+    if (high < 0 || high >= 0x800) {
+      const std::string_view piece =
+          token.substr(0, token.starts_with('\\') ? 2 : token.find('\\'));
+      joined += piece;
+      token.remove_prefix(piece.size());
+      continue;
+    }
+    const std::int64_t low = escaped_unit(token.substr(6)) - 0xDC00;
+    const bool is_pair = high < 0x400 && low >= 0 && low < 0x400;
+    joined += is_pair ? fmt::format("\\U{:08X}", 0x10000 + high * 0x400 + low) : "\\uFFFD";
+    token.remove_prefix(is_pair ? 12 : 6);
   }
+  return joined;
 }
 
 }  // namespace
 
-Documents parse_yaml(std::string_view text) {
-  Documents documents;
-  try {
-    YamlReader{text, documents}.read_all();
-  } catch (const FormatError& error) {
-    documents.error = error;
-  }
-  return documents;
-}
+Documents parse_yaml(std::string_view text) { return Documents::read_by<YamlReader>(text); }
 
 Documents parse_json(std::string_view text) {
   // Every token stays in its place, and all else becomes spaces.
   std::string plain(text.size(), ' ');
-  for (const Token& token : tokenize(text, Language::json))
-    plain.replace(token.place().offset, token.place().length, token.place().in(text));
-  replace_surrogates(plain);
+  for (const Token& token : tokenize(text, Language::json)) {
+    const std::string written = with_halves_joined(token.place().in(text));
+    plain.replace(token.begin, written.size(), written);
+  }
   return parse_yaml(plain);
 }
 

@@ -95,13 +95,7 @@ private:
 }  // namespace
 
 Documents parse_yaml_template(std::string_view text) {
-  Documents documents;
-  try {
-    OutlineReader{text, documents}.read_all();
-  } catch (const FormatError& error) {
-    documents.error = error;
-  }
-  return documents;
+  return Documents::read_by<OutlineReader>(text);
 }
 
 }  // namespace cronx::scan
