@@ -20,45 +20,45 @@ _cronx_jobs() {
   done < <("${words[0]}" jobs 2>/dev/null)
 }
 
-# Completes the value of the option $1. Fails if it takes none.
+# Completes the value of the option $2 in the command $1. Fails if it takes none.
 _cronx_value() {
-  case $1 in
+  case $1:$2 in
     # BEGIN GENERATED values
-    --color) _cronx_offer -W 'auto always never' ;;
-    --count | -n) : ;;
-    --cwd) _filedir -d ;;
-    --dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
-    --dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
-    --dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
-    --dst-gap) _cronx_offer -W 'run skip' ;;
-    --dst-repeat) _cronx_offer -W 'first last both' ;;
-    --env-file) _filedir ;;
-    --file | -f) _filedir ;;
-    --format) _cronx_offer -W 'iso unix human' ;;
-    --format) _cronx_offer -W 'text github sarif' ;;
-    --from) : ;;
-    --grace) : ;;
-    --ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread too-many unreadable' ;;
-    --jitter) : ;;
-    --kill-after) : ;;
-    --listen) : ;;
-    --max-runs) : ;;
-    --missed) _cronx_offer -W 'once skip' ;;
-    --month) : ;;
-    --name) : ;;
-    --on-failure) _cronx_offer -c ;;
-    --on-success) _cronx_offer -c ;;
-    --once) : ;;
-    --overlap) _cronx_offer -W 'skip queue allow replace' ;;
-    --pid) : ;;
-    --ping) : ;;
-    --retries) : ;;
-    --retry-delay) : ;;
-    --store) _filedir -d ;;
-    --timeout) : ;;
-    --to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
-    --tz) _cronx_zones ;;
-    --until) : ;;
+    *:--color) _cronx_offer -W 'auto always never' ;;
+    *:--count | *:-n) : ;;
+    *:--cwd) _filedir -d ;;
+    *:--dialect) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
+    *:--dialect-a) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
+    *:--dialect-b) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
+    *:--dst-gap) _cronx_offer -W 'run skip' ;;
+    *:--dst-repeat) _cronx_offer -W 'first last both' ;;
+    *:--env-file) _filedir ;;
+    *:--file | *:-f) _filedir ;;
+    next:--format | prev:--format) _cronx_offer -W 'iso unix human' ;;
+    check:--format) _cronx_offer -W 'text github sarif' ;;
+    *:--from) : ;;
+    *:--grace) : ;;
+    *:--ignore) _cronx_offer -W 'syntax never-fires day-or day-star uneven-step step-too-large every-minute short-month too-frequent dst-gap dst-repeat percent user-column six-fields crlf final-newline not-portable ignored-file ignored-variable too-long unknown-user not-expanded value-comment tz-variable random-time anacrontab weekday-number misread too-many unreadable' ;;
+    *:--jitter) : ;;
+    *:--kill-after) : ;;
+    *:--listen) : ;;
+    *:--max-runs) : ;;
+    *:--missed) _cronx_offer -W 'once skip' ;;
+    *:--month) : ;;
+    *:--name) : ;;
+    *:--on-failure) _cronx_offer -c ;;
+    *:--on-success) _cronx_offer -c ;;
+    *:--once) : ;;
+    *:--overlap) _cronx_offer -W 'skip queue allow replace' ;;
+    *:--pid) : ;;
+    *:--ping) : ;;
+    *:--retries) : ;;
+    *:--retry-delay) : ;;
+    *:--store) _filedir -d ;;
+    *:--timeout) : ;;
+    *:--to) _cronx_offer -W 'cron vixie node-cron kubernetes github spring quartz aws supercronic cronie busybox cloudflare vercel azure jenkins npm-cron croniter pg_cron systemd' ;;
+    *:--tz) _cronx_zones ;;
+    *:--until) : ;;
     # END GENERATED
     *) return 1 ;;
   esac
@@ -104,7 +104,7 @@ _cronx() {
     fi
   done
 
-  if _cronx_value "$prev"; then
+  if _cronx_value "${words[1]}" "$prev"; then
     return
   elif [[ $cur == -* ]]; then
     _cronx_offer -W "$flags"
@@ -118,6 +118,8 @@ _cronx() {
   elif [[ $takes == *expression* ]]; then
     cur=${cur#[\"\']}
     _cronx_offer -W "$at_words"
+  elif [[ $takes == *files* ]]; then
+    _filedir
   fi
 }
 

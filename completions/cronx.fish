@@ -60,6 +60,7 @@ complete -c cronx -n __cronx_needs_command -a run -d 'Run a command, or a cronta
 complete -c cronx -n '__cronx_in_program run' -a '(__cronx_program)'
 complete -c cronx -n __cronx_needs_command -a jobs -d 'List, run, pause and read the jobs of a running cronx'
 complete -c cronx -n __cronx_needs_command -a status -d 'Report on the runs of locked jobs, as a health check'
+complete -c cronx -n '__cronx_in scan' -F
 complete -c cronx -n '__cronx_in jobs' -a '(__cronx_action_or_job run pause resume log)'
 complete -c cronx -n '__cronx_in explain' -l 12h -d 'Write 6:00 AM for 06:00'
 complete -c cronx -n '__cronx_in run' -l catch-up -d 'At start, run the latest time that no runner was up for; implies --lock'
@@ -115,7 +116,7 @@ complete -c cronx -n '__cronx_in run' -l until -x -d 'Run no time later than thi
 complete -c cronx -n '__cronx_in next prev' -l until -x -d 'Stop here, taking this instant in'
 complete -c cronx -n '__cronx_in run' -l watch -d 'Reload the crontab when it changes'
 complete -c cronx -n '__cronx_in explain next prev check calendar convert diff run' -n 'not __cronx_has_file' -a '@yearly @annually @monthly @weekly @daily @midnight @hourly @reboot @every'
-complete -c cronx -n '__cronx_in explain next prev check scan calendar run' -n __cronx_has_file -F
+complete -c cronx -n '__cronx_in explain next prev check calendar run' -n __cronx_has_file -F
 complete -c cronx -n '__cronx_in convert' -s f -l file -rF -d 'Read a crontab; - is standard input'
 complete -c cronx -n '__cronx_in explain next prev check calendar' -s f -l file -rF -d 'Read crontabs, other platforms\' files or folders; - is standard input'
 complete -c cronx -n '__cronx_in run' -s f -l file -rF -d 'Run crontabs, or folders of them; - is standard input'

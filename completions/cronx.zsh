@@ -149,6 +149,7 @@ _cronx() {
         --json'[Print one JSON object a line]'
         --color='[When to use colour]:auto|always|never:(auto always never)'
         '(-h --help)'{-h,--help}'[Show this help]'
+        '*:path:_files'
       ) ;;
     calendar)
       specifications=(
@@ -233,7 +234,7 @@ _cronx() {
         --store='[A directory, or a Redis or Valkey URL (or CRONX_STORE)]:STORE:_files -/'
         --no-lock'[Leave jobs unlocked, though a store is named]'
         --grace='[After TERM, stop jobs that take longer (default: no limit)]:DURATION: '
-        --listen='[Serve /health and /metrics (default host: 127.0.0.1)]:[HOST:]PORT: '
+        --listen='[Serve /health and /metrics (default host: 127.0.0.1)]:[HOST\:]PORT: '
         --once='[Try that job of the crontab now, with no hook, ping or store, and exit]:NAME: '
         '(-q --quiet)'{-q,--quiet}'[Log failures only]'
         --json'[Print one JSON object a line]'

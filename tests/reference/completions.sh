@@ -66,6 +66,9 @@ cronx explain @ho|urly
 cronx next --tz Asia/Kolk|ata
 cronx next -f my-|crontab
 cronx check -f my-crontab my-|crontab
+cronx scan my-|crontab
+cronx check --format sar|if
+cronx next --format hum|an
 cronx jobs res|ume
 cronx jobs log week|ly-report
 cronx run @daily --env-file my-|crontab

@@ -171,20 +171,42 @@ std::string at_words() {
   return text + "@reboot @every";
 }
 
+/// The branches of a `case` over COMMAND:OPTION. A branch names its commands only where the option
+/// takes other values in another command.
+std::string bash_values(const Commands& commands) {
+  using CommandsByCompleter = std::map<std::string, std::vector<std::string_view>>;
+  std::map<std::vector<std::string>, CommandsByCompleter> by_spellings;
+  for (const Command& command : commands) {
+    for (const Option& option : command.options()) {
+      if (option.is_switch()) continue;
+      std::vector<std::string> spellings{fmt::format("--{}", option.name)};
+      if (option.letter != '\0') spellings.push_back(fmt::format("-{}", option.letter));
+      by_spellings[spellings][bash_completers.for_value_of(option)].push_back(command.name);
+    }
+  }
+  std::string branches;
+  for (auto& [spellings, completers] : by_spellings) {
+    for (auto& [completer, names] : completers) {
+      if (completers.size() == 1) names = {"*"};
+      std::vector<std::string> patterns;
+      for (const std::string_view name : names) {
+        for (const std::string& spelling : spellings)
+          patterns.push_back(fmt::format("{}:{}", name, spelling));
+      }
+      branches += fmt::format("    {}) {} ;;\n", fmt::join(patterns, " | "), completer);
+    }
+  }
+  return branches;
+}
+
 Parts bash(const Commands& commands) {
   std::vector<std::string_view> names;
   std::string cases;
-  std::set<std::string> values;
   for (const Command& command : commands) {
     names.push_back(command.name);
     std::vector<std::string> flags;
-    for (const Option& option : command.options()) {
+    for (const Option& option : command.options())
       flags.push_back(fmt::format("--{}", option.name));
-      if (option.is_switch()) continue;
-      values.insert(fmt::format("    {}{}) {} ;;\n", flags.back(),
-                                option.letter == '\0' ? "" : fmt::format(" | -{}", option.letter),
-                                bash_completers.for_value_of(option)));
-    }
     const std::string actions = fmt::format(" actions='{}'", fmt::join(command.actions, " "));
     cases += fmt::format("    {}){} takes='{}{}{}' flags='{}' ;;\n", command.name,
                          command.actions.empty() ? "" : actions,
@@ -195,7 +217,7 @@ Parts bash(const Commands& commands) {
   return {{"words", fmt::format("  local commands='{}'\n  local at_words='{}'\n",
                                 fmt::join(names, " "), at_words())},
           {"commands", cases},
-          {"values", fmt::format("{}", fmt::join(values, ""))}};
+          {"values", bash_values(commands)}};
 }
 
 std::string zsh_quoted(std::string_view text) {
@@ -213,8 +235,8 @@ std::string zsh_specification(const Option& option) {
   } else if (option.letter != '\0') {
     repetition = fmt::format("'(-{} --{})'", option.letter, option.name);
   }
-  const std::string value =
-      fmt::format(":{}:{}", option.value_name, zsh_completers.for_value_of(option));
+  const std::string value = fmt::format(":{}:{}", replaced(option.value_name, {{':', "\\:"}}),
+                                        zsh_completers.for_value_of(option));
   return fmt::format("{}{}'[{}]{}'", repetition, names, zsh_quoted(option.help),
                      has_value ? value : "");
 }
@@ -235,6 +257,8 @@ Parts zsh(const Commands& commands) {
     if (takes_expression(command))
       text += fmt::format("        '*: :_cronx_{}'\n",
                           takes_many_files(command) ? "files" : "expression");
+    else if (takes_many_files(command))
+      text += "        '*:path:_files'\n";
     text += "      ) ;;\n";
   }
   return parts;
@@ -266,7 +290,9 @@ Parts fish(const Commands& commands) {
       commands_with[fmt::format("-a '(__cronx_action_or_job {})'", fmt::join(command.actions, " "))]
           .push_back(command.name);
     }
-    if (takes_many_files(command)) commands_with["-n __cronx_has_file -F"].push_back(command.name);
+    if (takes_many_files(command))
+      commands_with[takes_expression(command) ? "-n __cronx_has_file -F" : "-F"].push_back(
+          command.name);
     if (command.takes_program)
       text += fmt::format("complete -c cronx -n '__cronx_in_program {}' -a '(__cronx_program)'\n",
                           command.name);
