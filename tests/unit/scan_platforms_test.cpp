@@ -376,6 +376,8 @@ TEST_CASE("a file that cannot be parsed is reported, with what came before the f
   CHECK(found("a.yaml", text).size() == 1);
   CHECK(findings("a.yaml", text) == Rows{"11:14 unreadable"});
   CHECK(findings("wrangler.toml", "[triggers]\ncrons = [\"a\" \"b\"]") == Rows{"2:14 unreadable"});
+  CHECK(findings("wrangler.toml", "[.triggers]\ncrons = []") == Rows{"1:2 unreadable"});
+  CHECK(findings("wrangler.toml", "crons = []\ncaf\u00e9 = 1") == Rows{"2:4 unreadable"});
   CHECK(scanned("a.yaml", cron_job("\tschedule: a")).findings.at(0).message.ends_with("not tabs"));
   CHECK(findings("notes.yaml", "cron: [schedule").empty());
 }

@@ -1,13 +1,10 @@
 // TOML, from toml++. It is slow to compile, so this file is a unit of its own.
 
-#define TOML_HEADER_ONLY 1
-#define TOML_ENABLE_FORMATTERS 0
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "core/text/text.hpp"
 #include "scan/formats/parsers.hpp"
+#include "scan/formats/toml_library.hpp"
 
 namespace cronx::scan {
 namespace {

@@ -15,8 +15,8 @@ constexpr Platform spring_platform{
 std::string length_of(const Expression& length, const Expression& unit) {
   std::string digits{length.source().substr(0, 64)};
   std::erase_if(digits, [](char c) { return c == '_' || c == 'L' || c == '"'; });
-  const auto number = whole_number(digits);
-  if (number > 0 && !unit) return format_duration(std::chrono::milliseconds{*number});
+  const auto number = whole_number(digits).value_or(0);
+  if (number > 0 && !unit) return format_duration(std::chrono::milliseconds{number});
   return fmt::format("{}{}{}", length.source().substr(0, 64), unit ? " " : "",
                      unit.source().substr(0, 64));
 }

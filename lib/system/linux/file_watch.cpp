@@ -119,7 +119,7 @@ void InotifyWatch::handle(const inotify_event& event) {
     if (found == watched_.end()) return;
     const Watched& watched = found->second;
     if (event.len > 0 && !watched.names.contains(event.name) &&
-        !(watched.is_whole && event.name[0] != '.'))
+        (!watched.is_whole || event.name[0] == '.'))
       return;
     // Half a file can be a valid crontab with half a command in it, so wait for the writer to close
     // it.
