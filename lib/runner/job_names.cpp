@@ -81,8 +81,8 @@ void name_jobs(std::vector<JobSpec>& jobs, std::string_view directory) {
     const int use = ++uses[job.name];
     if (job.options().lock && use > 1) job.name += fmt::format("-{}", use);
   }
-  const bool has_several_files = !jobs.empty() && jobs.front().line && jobs.back().line &&
-                                 jobs.front().line->file != jobs.back().line->file;
+  const auto file_of = [](const JobSpec& job) { return job.line ? job.line->file.get() : nullptr; };
+  const bool has_several_files = !jobs.empty() && file_of(jobs.front()) != file_of(jobs.back());
   for (JobSpec& job : jobs) {
     if (job.line && job.options().name.empty() && !job.options().lock && uses[job.name] > 1) {
       if (has_several_files) job.name += ':' + *job.line->file;
