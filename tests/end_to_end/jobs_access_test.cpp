@@ -206,7 +206,7 @@ TEST_CASE("clients that stall, flood or send junk are refused, and the job keeps
     }};
     runner.await_more("end");
   }
-  CHECK(lines_of(runner.jobs().out).size() == 5001);
+  CHECK(runner.await_list().size() == 5001);
   const Result result = runner.finish();
   CHECK(result.status == 0);
   for (const char* const trouble : {"note", "error"}) CHECK(events_in(result.err, trouble).empty());

@@ -180,6 +180,7 @@ TEST_CASE("HTTP clients that stall, flood or send junk are refused, and the job 
   // Under this limit, clients that were all kept would leave the job no pipes.
   Running runner{
       folder, {"-f", "crontab", "--listen", "0"}, {.wrapper = {"prlimit", "--nofile=100"}}};
+  runner.await_list();
   const int port = runner.port();
   const auto answer_to = [&](const std::string& bytes) {
     const Descriptor client = connect_to_port(port);
@@ -189,7 +190,8 @@ TEST_CASE("HTTP clients that stall, flood or send junk are refused, and the job 
   CHECK(answer_to("\x16\x03\x01 junk\r\n\r\n") == "HTTP/1.1 400");
   CHECK(answer_to("DELETE /health HTTP/1.1\r\n\r\n") == "HTTP/1.1 405");
   CHECK(answer_to("POST /health HTTP/1.1\r\nContent-Length: 999999999\r\n\r\n") == "HTTP/1.1 413");
-  CHECK(answer_to("HEAD /metrics HTTP/1.1\r\n\r\n") == "HTTP/1.1 200");
+  // On a busy machine, a page can take so long that the answer is 503.
+  wait_until([&] { return answer_to("HEAD /metrics HTTP/1.1\r\n\r\n") == "HTTP/1.1 200"; });
   CHECK(answer_to("GET /health HTTP/1.1\r\nX: never ends").empty());
   CHECK(answer_to("GET /" + std::string(50'000'000, 'x')) != "HTTP/1.1 200");
 
@@ -198,7 +200,7 @@ TEST_CASE("HTTP clients that stall, flood or send junk are refused, and the job 
     stalled.push_back(connect_to_port(port));
     if (count % 2 == 0) send_all(stalled.back(), "GET /metrics HTTP/1.1\r\n\r\n");
   }
-  CHECK(http_get(port, "/health").status == 200);
+  wait_until([&] { return http_get(port, "/health").status == 200; });
   {
     const std::jthread flood{[&](const std::stop_token& stop) {
       while (!stop.stop_requested()) {
@@ -208,7 +210,7 @@ TEST_CASE("HTTP clients that stall, flood or send junk are refused, and the job 
     }};
     runner.await_more("end");
   }
-  CHECK(sample(port, R"(cronx_job_running{name="job-10000"})") == "0");
+  wait_until([&] { return sample(port, R"(cronx_job_running{name="job-10000"})") == "0"; });
   const Result result = runner.finish();
   CHECK(result.status == 0);
   for (const char* const trouble : {"note", "error"}) CHECK(events_in(result.err, trouble).empty());

@@ -25,11 +25,13 @@ Launch in_folder(const TempDir& folder, Launch launch) {
 }  // namespace
 
 std::vector<LogEvent> events_in(const std::string& log, std::string_view name) {
+  const std::string quoted_name = name.empty() ? "" : fmt::format("\"{}\"", name);
   std::vector<LogEvent> events;
   for (const std::string& line : lines_of(log.substr(0, log.rfind('\n') + 1))) {
     // A runner that failed to start would otherwise be waited for until the test is timed out.
     if (line.starts_with("cronx: ") || contains(line, "LD_PRELOAD")) throw std::runtime_error{line};
-    if (!line.starts_with('{')) continue;
+    // Parsing every line at each poll of a long log would take most of a test's time.
+    if (!line.starts_with('{') || !contains(line, quoted_name)) continue;
     const auto object = nlohmann::json::parse(line);
     if (!name.empty() && object.at("event").get<std::string>() != name) continue;
     LogEvent& event = events.emplace_back();
@@ -66,6 +68,12 @@ LogEvent Running::await(std::string_view name, std::size_t count) const {
 std::vector<std::string> Running::jobs_command(std::vector<std::string> arguments) const {
   arguments.insert(arguments.begin(), {"jobs", "--pid", std::to_string(pid())});
   return cronx_command(std::move(arguments));
+}
+
+std::vector<std::string> Running::await_list() const {
+  Result result;
+  wait_until([&] { return (result = jobs()).status == 0; });
+  return lines_of(result.out);
 }
 
 int Running::port() const {

@@ -43,6 +43,9 @@ public:
   Result jobs(std::vector<std::string> arguments = {}) const {
     return Process{jobs_command(std::move(arguments))}.wait();
   }
+  /// The lines of `cronx jobs`, asked for until they come. On a busy machine a runner with
+  /// thousands of jobs can take longer to answer than a client waits.
+  std::vector<std::string> await_list() const;
   /// The port of `--listen 0`.
   int port() const;
   /// Sends TERM and waits.
