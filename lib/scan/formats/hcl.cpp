@@ -46,8 +46,7 @@ private:
     const Expression expression{&code_, begin, end};
     Node& node = documents_.add_node(Node::Kind::computed, expression.place().offset);
     node.place = expression.place();
-    if (depth > Documents::deepest)
-      throw FormatError{"it is nested over 200 deep", node.place.offset};
+    Documents::check_depth(depth, node.place.offset);
     const std::string_view first = code_[begin];
     const bool is_one_thing = after(begin) == end;
     if (first == "{" && after(begin) == begin + 1)

@@ -11,6 +11,10 @@ Node& Documents::add_node(Node::Kind kind, std::size_t offset) {
   return nodes_.emplace_back(Node{.kind = kind, .place = {offset, 0}});
 }
 
+void Documents::check_depth(std::size_t depth, std::size_t offset) {
+  if (depth > deepest) throw FormatError{"it is nested over 200 deep", offset};
+}
+
 void Cursor::spend(std::size_t steps) const {
   if (steps >= context_->steps_left)
     throw FormatError{"its aliases repeat too much", node_->place.offset};

@@ -58,8 +58,9 @@ public:
     return documents;
   }
 
-  /// Throws FormatError past the limit.
+  /// These throw FormatError past their limits.
   Node& add_node(Node::Kind kind, std::size_t offset);
+  static void check_depth(std::size_t depth, std::size_t offset);
 
   std::vector<const Node*> roots;
   /// If it is set, `roots` has the documents that came before it.

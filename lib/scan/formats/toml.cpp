@@ -41,8 +41,7 @@ private:
 
   const Node* convert(const toml::node& source, std::size_t depth) {
     Node& node = documents_.add_node(Node::Kind::scalar, offset_of(source.source().begin));
-    if (depth > Documents::deepest)
-      throw FormatError{"it is nested over 200 deep", node.place.offset};
+    Documents::check_depth(depth, node.place.offset);
     node.place.length =
         std::max(offset_of(source.source().end), node.place.offset) - node.place.offset;
     if (const toml::table* const table = source.as_table()) {

@@ -57,7 +57,8 @@ private:
 
   /// It begins with the present event, and ends with the node's last.
   Node::Child read_node(std::size_t depth) {
-    if (depth > Documents::deepest) throw FormatError{"it is nested over 200 deep", start()};
+    const std::size_t offset = start();
+    Documents::check_depth(depth, offset);
     if (event_.type == YAML_ALIAS_EVENT) {
       const auto found = anchors_.find(std::string{yaml_text(event_.data.alias.anchor)});
       if (found == anchors_.end())
@@ -66,7 +67,7 @@ private:
       return {"", found->second, true};
     }
 
-    Node& node = documents_.add_node(Node::Kind::scalar, start());
+    Node& node = documents_.add_node(Node::Kind::scalar, offset);
     std::string anchor;
     bool is_tagged = false;
     const auto note_properties = [&](const auto& data) {

@@ -64,7 +64,7 @@ private:
       documents_.roots.push_back(open_.back().node);
     }
     while (open_.back().column >= column) open_.pop_back();
-    if (open_.size() > Documents::deepest) throw FormatError{"it is nested over 200 deep", offset};
+    Documents::check_depth(open_.size(), offset);
     Node& parent = *open_.back().node;
     Node& child = documents_.add_node(Node::Kind::null, offset);
     if (parent.kind == Node::Kind::null) parent.kind = parent_kind;
